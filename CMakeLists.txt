@@ -111,6 +111,9 @@ pare_reader(xlsx ${ORCUS_PARSER})
 target_include_directories(pare_xlsx SYSTEM PRIVATE ${orcus_INCLUDE_DIRS})
 pare_reader(mat PkgConfig::matio)
 
+add_executable(pare_peak EXCLUDE_FROM_ALL experiments/benchmarks/peak/main.cpp)
+target_link_libraries(pare_peak PRIVATE pare_flags hwy::hwy)
+
 include(cmake/install.cmake)
 if(PARE_TESTS)
   enable_testing()

@@ -2,28 +2,51 @@
 
 #include <Eigen/Cholesky>
 
+#include "framework/parallel.hpp"
 #include "framework/products.hpp"
 #include "framework/subset.hpp"
 
 namespace pare {
 namespace {
 
+/// b := triangle^-1 b.
+template <class Triangle>
+void substitute(const Triangle& triangle, Matrix& b) {
+  if (b.cols() <= 2) {
+    for (Index j = 0; j < b.cols(); ++j) triangle.solveInPlace(b.col(j));
+    return;
+  }
+  parallel_blocks(b.cols(), panel_width(b.cols()),
+                  [&](Index first, Index count) { triangle.solveInPlace(b.middleCols(first, count)); });
+}
+
 /// b := L^-1 b, for the lower triangle L.
 void forward_substitute(const MatrixView& lower, Matrix& b) {
-  if (b.cols() > 2) lower.triangularView<Eigen::Lower>().solveInPlace(b);
-  for (Index j = 0; b.cols() <= 2 && j < b.cols(); ++j)
-    lower.triangularView<Eigen::Lower>().solveInPlace(b.col(j));
+  substitute(lower.triangularView<Eigen::Lower>(), b);
 }
 
 /// b := L'^-1 b.
 void back_substitute(const MatrixView& lower, Matrix& b) {
-  const auto upper = lower.transpose().triangularView<Eigen::Upper>();
-  if (b.cols() > 2) upper.solveInPlace(b);
-  for (Index j = 0; b.cols() <= 2 && j < b.cols(); ++j) upper.solveInPlace(b.col(j));
+  substitute(lower.transpose().triangularView<Eigen::Upper>(), b);
 }
 
-/// Overwrites the lower triangle with its factor, and says whether every pivot was positive.
-bool factor_in_place(Matrix& a) { return Eigen::LLT<Eigen::Ref<Matrix>>(a).info() == Eigen::Success; }
+/// Overwrites the lower triangle with its factor, a panel at a time, and says whether every pivot was
+/// positive.
+bool factor_in_place(Matrix& a) {
+  const Index panel = panel_width(a.cols());
+  for (Index first = 0; first < a.cols(); first += panel) {
+    const Index width = std::min(panel, a.cols() - first);
+    const Index rest = a.cols() - first - width;
+    Eigen::Ref<Matrix> corner = a.block(first, first, width, width);
+    if (Eigen::LLT<Eigen::Ref<Matrix>>(corner).info() != Eigen::Success) return false;
+    if (rest == 0) break;
+    Matrix border = a.block(first + width, first, rest, width).transpose();
+    forward_substitute(corner, border);
+    a.block(first + width, first, rest, width) = border.transpose();
+    add_gram(border, a.bottomRightCorner(rest, rest), -1);
+  }
+  return true;
+}
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "framework/memory.hpp"
 #include "framework/parallel.hpp"
 
 namespace pare {
@@ -154,7 +155,7 @@ std::vector<std::string> Encoder::column_names() const {
 
 Matrix Encoder::encode(std::span<const Column> table, Indices sources, Indices rows) const {
   const Layout places = layout();
-  Matrix x(rows.size(), places.columns());
+  Matrix x = large_matrix(size_of(rows), places.columns());
   for_each_feature(size_of(codes), size_of(rows), [&](int j) {
     const auto encode_feature = codes[j].categorical ? encode_category : encode_number;
     encode_feature(codes[j], table[sources[j]], rows, x.middleCols(places.first(j), places.width(j)));

@@ -1,6 +1,7 @@
 #include "framework/enumeration.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -40,7 +41,7 @@ class Walk {
     const int end = size_of(*free_) - std::max(0, least_ - size_of(chosen) - 1);
     if (size_of(chosen) == most_) return;
     const int later = size_of(*free_) - first;
-    if (later < 4 ||
+    if (later < 4 || std::ldexp(1, later) <= branch_size_ ||
         count_between(later, least_ - size_of(chosen), most_ - size_of(chosen)) <= branch_size_) {
       for (int position = first; position < end; ++position) step(walker, chosen, position);
       return;
@@ -138,7 +139,7 @@ double count_subsets(const Limits& limits, int free) {
 Enumeration enumerate(const Judge& judge, const Subset& free, const Limits& limits, const Monitor& monitor,
                       const std::function<bool()>& out_of_time) {
   Walk walk(free, limits, monitor, out_of_time,
-            std::clamp(count_subsets(limits, size_of(free)) / 512, 8.0, 50'000.0));
+            std::clamp(count_subsets(limits, size_of(free)) / 256, 8.0, 50'000.0));
   if (limits.allow(size_of(limits.keep))) walk.note({}, judge.merit(limits.keep));
   std::vector<int> chosen;
   walk.extend(*judge.walker(limits.keep, free), chosen);

@@ -10,4 +10,10 @@ using Vector = Eigen::VectorXd;
 using RowVector = Eigen::RowVectorXd;
 using MatrixView = Eigen::Ref<const Matrix>;
 
+/// Adds `shift` to every row. Eigen's own broadcast of a row is not vectorised.
+inline Matrix shifted(Matrix rows, const RowVector& shift) {
+  for (Index j = 0; j < rows.cols(); ++j) rows.col(j).array() += shift(j);
+  return rows;
+}
+
 }  // namespace pare

@@ -1,11 +1,13 @@
 #include "framework/memory.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <string>
 
 namespace pare {
@@ -25,6 +27,16 @@ double usable_memory() {
     }
   }
   return bytes;
+}
+
+Matrix large_matrix(Index rows, Index columns) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  Matrix matrix(rows, columns);
+  void* start = matrix.data();
+  std::size_t bytes = sizeof(double) * matrix.size();
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  return matrix;
 }
 
 }  // namespace pare

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "framework/parameters.hpp"
+#include "framework/sorting.hpp"
 
 namespace pare {
 namespace {
@@ -13,14 +14,25 @@ constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 constexpr double kTiny = 1e-300;
 constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
-int largest_in_row(const Matrix& predictions, Index row) {
-  int best = 0;
-  double most = predictions(row, 0);
-  for (int c = 1; c < predictions.cols(); ++c) {
-    best = predictions(row, c) > most ? c : best;
-    most = std::max(most, predictions(row, c));
+/// Calls visit(row, the column of its largest score). Rows are compared a block at a time, in SIMD lanes.
+template <class Visit>
+void for_each_guess(const Matrix& predictions, const Visit& visit) {
+  constexpr Index kBlock = 512;
+  Eigen::Array<double, kBlock, 1> most;
+  Eigen::Array<std::int64_t, kBlock, 1> best;
+  for (Index first = 0; first < predictions.rows(); first += kBlock) {
+    const Index count = std::min(kBlock, predictions.rows() - first);
+    most.head(count) = predictions.col(0).segment(first, count);
+    best.head(count).setZero();
+    for (Index c = 1; c < predictions.cols(); ++c) {
+      const double* scores = &predictions(first, c);
+      for (Index i = 0; i < count; ++i) {
+        best(i) = scores[i] > most(i) ? c : best(i);
+        most(i) = scores[i] > most(i) ? scores[i] : most(i);
+      }
+    }
+    for (Index i = 0; i < count; ++i) visit(first + i, static_cast<int>(best(i)));
   }
-  return best;
 }
 
 /// The mean of one value for each row, by the rows' weights.
@@ -31,49 +43,73 @@ double row_mean(const Target& truth, const Values& values) {
 }
 
 /// The margins and the diagonal of the confusion matrix.
+template <int Classes>
 struct Confusion {
-  Confusion(const Target& truth, const Matrix& predictions)
-      : counts(Eigen::Array3Xd::Zero(3, truth.outputs())) {
-    for (int i = 0; i < truth.rows(); ++i) {
-      const int guess = largest_in_row(predictions, i);
-      const double weight = truth.weight(i);
-      counts(0, truth.labels[i]) += weight;
-      counts(1, guess) += weight;
-      counts(2, guess) += static_cast<int>(guess == truth.labels[i]) * weight;
-    }
-  }
+  auto actual() const { return counts.col(0); }
+  auto guessed() const { return counts.col(1); }
+  auto right() const { return counts.col(2); }
 
-  auto actual() const { return counts.row(0); }
-  auto guessed() const { return counts.row(1); }
-  auto right() const { return counts.row(2); }
-
-  Eigen::Array3Xd counts;
+  Eigen::Array<double, Classes, 3> counts;
 };
 
+/// For two classes of unweighted rows, three sums that vectorise give all the rest.
+Confusion<2> plain_confusion(const Target& truth, const Matrix& predictions) {
+  const int rows = truth.rows();
+  int positives = 0;
+  int claimed = 0;
+  int found = 0;
+  for (int i = 0; i < rows; ++i) {
+    const auto guess = static_cast<int>(predictions(i, 1) > predictions(i, 0));
+    positives += truth.labels[i];
+    claimed += guess;
+    found += guess & truth.labels[i];
+  }
+  const Eigen::Array<int, 2, 3> counts{{rows - positives, rows - claimed, rows - positives - claimed + found},
+                                       {positives, claimed, found}};
+  return {counts.cast<double>()};
+}
+
+template <class Formula>
+double by_confusion(const Target& truth, const Matrix& predictions, const Formula& formula) {
+  if (truth.outputs() == 2 && truth.weights.size() == 0) return formula(plain_confusion(truth, predictions));
+  Confusion<Eigen::Dynamic> table{Eigen::ArrayX3d::Zero(truth.outputs(), 3)};
+  for_each_guess(predictions, [&](Index i, int guess) {
+    const double weight = truth.weight(i);
+    table.counts(truth.labels[i], 0) += weight;
+    table.counts(guess, 1) += weight;
+    table.counts(guess, 2) += static_cast<int>(guess == truth.labels[i]) * weight;
+  });
+  return formula(table);
+}
+
 double accuracy(const Target& truth, const Matrix& predictions, Output /*output*/) {
-  return Confusion(truth, predictions).right().sum() / truth.total_weight();
+  return by_confusion(truth, predictions,
+                      [&](const auto& table) { return table.right().sum() / truth.total_weight(); });
 }
 
 double balanced_accuracy(const Target& truth, const Matrix& predictions, Output /*output*/) {
-  const Confusion table(truth, predictions);
-  return (table.right() / table.actual().max(kTiny)).sum() /
-         static_cast<double>((table.actual() > 0).count());
+  return by_confusion(truth, predictions, [](const auto& table) {
+    return (table.right() / table.actual().max(kTiny)).sum() /
+           static_cast<double>((table.actual() > 0).count());
+  });
 }
 
 double f1(const Target& truth, const Matrix& predictions, Output /*output*/) {
-  const Confusion table(truth, predictions);
-  const auto involved = table.actual() + table.guessed();
-  const auto each = 2 * table.right() / involved.max(kTiny);
-  return truth.outputs() == 2 ? each(1) : each.sum() / static_cast<double>((involved > 0).count());
+  return by_confusion(truth, predictions, [&](const auto& table) {
+    const auto involved = table.actual() + table.guessed();
+    const auto each = 2 * table.right() / involved.max(kTiny);
+    return truth.outputs() == 2 ? each(1) : each.sum() / static_cast<double>((involved > 0).count());
+  });
 }
 
 double mcc(const Target& truth, const Matrix& predictions, Output /*output*/) {
-  const Confusion table(truth, predictions);
-  const double n = table.actual().sum();
-  const double spread = (n * n - table.actual().square().sum()) * (n * n - table.guessed().square().sum());
-  return spread <= kEpsilon * n * n * n * n
-             ? 0
-             : (n * table.right().sum() - (table.actual() * table.guessed()).sum()) / std::sqrt(spread);
+  return by_confusion(truth, predictions, [](const auto& table) {
+    const double n = table.actual().sum();
+    const double spread = (n * n - table.actual().square().sum()) * (n * n - table.guessed().square().sum());
+    return spread <= kEpsilon * n * n * n * n
+               ? 0
+               : (n * table.right().sum() - (table.actual() * table.guessed()).sum()) / std::sqrt(spread);
+  });
 }
 
 /// Rows at one value of a class score, and those above it.
@@ -91,22 +127,19 @@ double area_under_curve(const Target& truth, const Matrix& predictions, Output o
   const bool binary = truth.outputs() == 2;
   Matrix scores = output == Output::kLogits && !binary ? probabilities(predictions, output) : predictions;
   if (binary && output == Output::kLogits) scores.col(1) -= scores.col(0);
-  std::vector<std::pair<double, int>> ranked(truth.rows());
+
   double sum = 0;
   int classes = 0;
   for (int c = binary ? 1 : 0; c < truth.outputs(); ++c) {
     double positives = 0;
     double negatives = 0;
-    for (int i = 0; i < truth.rows(); ++i) {
-      (truth.labels[i] == c ? positives : negatives) += truth.weight(i);
-      ranked[i] = {-scores(i, c), i};
-    }
+    for (int i = 0; i < truth.rows(); ++i) (truth.labels[i] == c ? positives : negatives) += truth.weight(i);
     if (positives == 0 || negatives == 0) continue;
-    std::ranges::sort(ranked, {}, &std::pair<double, int>::first);
+    const std::vector<int> ranked = rising_order(-scores.col(c));
     Threshold at;
     for (int i = 0; i < truth.rows(); ++i) {
-      (truth.labels[ranked[i].second] == c ? at.positives : at.negatives) += truth.weight(ranked[i].second);
-      if (i + 1 < truth.rows() && ranked[i + 1].first == ranked[i].first) continue;
+      (truth.labels[ranked[i]] == c ? at.positives : at.negatives) += truth.weight(ranked[i]);
+      if (i + 1 < truth.rows() && scores(ranked[i + 1], c) == scores(ranked[i], c)) continue;
       sum += area(at, positives, negatives);
       at = {0, 0, at.positives_above + at.positives, at.negatives_above + at.negatives};
     }
@@ -188,20 +221,24 @@ double squared_correlation(const Target& truth, const Matrix& predictions, Outpu
 
 std::vector<int> predicted_labels(const Matrix& predictions) {
   std::vector<int> labels(predictions.rows());
-  for (int i = 0; i < size_of(labels); ++i) labels[i] = largest_in_row(predictions, i);
+  for_each_guess(predictions, [&](Index i, int guess) { labels[i] = guess; });
   return labels;
 }
 
 Matrix probabilities(const Matrix& predictions, Output output) {
-  Eigen::ArrayXXd odds;
-  if (output == Output::kLogits) {
-    const Vector largest = predictions.rowwise().maxCoeff();
-    odds = (predictions.colwise() - largest).array().max(-700).exp();
-  } else {
-    odds = predictions.array().max(0).min(1);
+  // Column by column, since Eigen does not vectorise what it broadcasts.
+  Matrix odds(predictions.rows(), predictions.cols());
+  const Vector largest = predictions.rowwise().maxCoeff();
+  for (Index c = 0; c < odds.cols(); ++c) {
+    if (output == Output::kLogits) {
+      odds.col(c) = (predictions.col(c) - largest).array().max(-700).exp();
+    } else {
+      odds.col(c) = predictions.col(c).array().max(0).min(1);
+    }
   }
-  const Eigen::ArrayXd sums = odds.rowwise().sum();
-  return odds.colwise() / sums;
+  const Vector sums = odds.rowwise().sum();
+  for (Index c = 0; c < odds.cols(); ++c) odds.col(c).array() /= sums.array();
+  return odds;
 }
 
 std::span<const Metric> all_metrics() {

@@ -32,19 +32,6 @@ void cross_multiply(const MatrixView& a, const MatrixView& b, Result out) {
   for (Index j = 0; narrow(b) && j < b.cols(); ++j) out.col(j).noalias() = a.transpose() * b.col(j);
 }
 
-/// Adds a' a to the lower triangle of `sum`.
-void add_gram(const MatrixView& a, Matrix& sum) {
-  constexpr Index kPanel = 192;
-  const Index n = a.cols();
-  parallel_blocks(n, n > 3 * kPanel ? kPanel : std::max<Index>(n, 1), [&](Index first, Index count) {
-    const Index below = n - first - count;
-    const auto panel = a.middleCols(first, count);
-    sum.block(first, first, count, count).selfadjointView<Eigen::Lower>().rankUpdate(panel.transpose());
-    if (below > 0)
-      sum.block(first + count, first, below, count).noalias() += a.rightCols(below).transpose() * panel;
-  });
-}
-
 /// Sums add(first, count, lower triangle) over blocks of rows, in as many parallel parts as the sizes allow.
 Matrix sum_of_grams(Index rows, Index columns, const std::function<void(Index, Index, Matrix&)>& add) {
   constexpr Index kBlock = 512;
@@ -83,7 +70,7 @@ Matrix product(const MatrixView& a, const MatrixView& b) {
 Matrix centred_product(const MatrixView& a, const RowVector& centre, const MatrixView& b) {
   Matrix out(a.rows(), b.cols());
   parallel_blocks(a.rows(), 256, [&](Index first, Index count) {
-    out.middleRows(first, count) = product(a.middleRows(first, count).rowwise() - centre, b);
+    out.middleRows(first, count) = product(shifted(a.middleRows(first, count), -centre), b);
   });
   return out;
 }
@@ -101,6 +88,20 @@ Matrix cross_product(const MatrixView& a, const MatrixView& b) {
     });
   }
   return out;
+}
+
+void add_gram(const MatrixView& a, Eigen::Ref<Matrix> sum, double factor) {
+  const Index n = a.cols();
+  parallel_blocks(n, panel_width(n), [&](Index first, Index count) {
+    const Index below = n - first - count;
+    const auto panel = a.middleCols(first, count);
+    sum.block(first, first, count, count)
+        .selfadjointView<Eigen::Lower>()
+        .rankUpdate(panel.transpose(), factor);
+    if (below > 0)
+      sum.block(first + count, first, below, count).noalias() +=
+          factor * a.rightCols(below).transpose() * panel;
+  });
 }
 
 Matrix gram(const MatrixView& a) {

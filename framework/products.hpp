@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "framework/matrix.hpp"
@@ -18,6 +19,13 @@ Matrix cross_product(const MatrixView& a, const MatrixView& b);
 Matrix gram(const MatrixView& a);
 /// a a'
 Matrix outer_gram(const MatrixView& a);
+/// Adds factor a' a to the lower triangle of `sum`.
+void add_gram(const MatrixView& a, Eigen::Ref<Matrix> sum, double factor = 1);
+/// How many of a triangle's columns one task takes.
+inline Index panel_width(Index columns) {
+  constexpr Index kPanel = 192;
+  return columns > 3 * kPanel ? kPanel : std::max<Index>(columns, 1);
+}
 
 /// a' a for a matrix that is never held whole: `block(first, count)` gives those rows of it.
 Matrix streamed_gram(Index rows, Index columns, const std::function<Matrix(Index, Index)>& block);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <numeric>
+#include "framework/memory.hpp"
 #include "framework/parallel.hpp"
 
 namespace pare {
@@ -12,7 +13,7 @@ namespace {
 template <class Fill>
 Matrix fill_columns(Index rows, Index columns, const Fill& fill) {
   constexpr Index kCellsPerTask = 1 << 17;
-  Matrix out(rows, columns);
+  Matrix out = large_matrix(rows, columns);
   parallel_blocks(columns, 1 + kCellsPerTask / (rows + 1), [&](Index first, Index count) {
     for (Index j = first; j < first + count; ++j) fill(static_cast<int>(j), out.data() + j * rows);
   });

@@ -34,9 +34,11 @@ class Walker {
   virtual ~Walker() = default;
 
   /// Moves to `chosen`, ascending positions among the free features, whose start without the last was visited
-  /// before it. Gives its merit if `scored`. At most `deeper` more features will be added to it.
+  /// before it. Siblings come in order. Gives its merit if `scored`. At most `deeper` more features will be
+  /// added to it.
   virtual double descend(Indices chosen, bool scored, int deeper) = 0;
-  /// One that goes on from this one's last visit at that depth.
+  /// One that takes one step from this one's last visit at that depth, and goes on below it. This one waits
+  /// for it.
   virtual std::unique_ptr<Walker> clone(int depth) const = 0;
 };
 
@@ -56,7 +58,7 @@ class Judge {
   /// How many moves to a subset of that size one call should get: 1 if they share no work, and otherwise few
   /// enough to take seconds, which is what a killed search loses.
   virtual int moves_at_once(int /*size*/) const { return kMostAtOnce; }
-  /// For the subsets that add `free` features to `keep`. The default scores each afresh.
+  /// For the subsets that add `free` features to `keep`. The default scores moves.
   virtual std::unique_ptr<Walker> walker(const Subset& keep, const Subset& free) const;
 };
 

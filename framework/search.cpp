@@ -80,33 +80,36 @@ const Validator& Search::validator(const Model& model) {
 std::vector<double> Search::answer(const std::vector<SubsetKey>& keys, const std::function<int(int)>& size_at,
                                    const SubsetAt& subset_at, int at_once,
                                    const std::function<std::vector<double>(Indices)>& compute) {
-  std::vector<int> fresh;
-  std::unordered_set<SubsetKey, SubsetKey::Hash> met(keys.size());
-  for (int i = 0; i < size_of(keys); ++i) {
-    if (!seen(keys[i]) && met.insert(keys[i]).second) fresh.push_back(i);
+  std::vector<int> fresh = sequence(size_of(keys));
+  if (remembers_) {
+    std::unordered_set<SubsetKey, SubsetKey::Hash> met(keys.size());
+    std::erase_if(fresh, [&](int i) { return seen(keys[i]) || !met.insert(keys[i]).second; });
   }
-  for (Indices rest = fresh; !rest.empty() && !done();) {
-    // A clock is read between slices; without one, a slice only bounds the memory of the candidates in
-    // flight.
-    const std::int64_t most = std::min(archive_.timed() ? 64 : Judge::kMostAtOnce, at_once);
+  std::vector<double> merits(keys.size(), kUnscored);
+  // A clock is read between slices; without one, a slice only bounds the memory of the candidates in flight.
+  const std::int64_t most = archive_.timed() ? std::min(64, at_once) : at_once;
+  for (Indices rest = fresh; !rest.empty();) {
     const Indices slice = rest.first(std::min({most, archive_.room(), std::ssize(rest)}));
     if (slice.empty()) break;
     rest = rest.subspan(slice.size());
     SubsetKey batch;
     for (const int i : slice) batch = followed(batch, keys[i]);
-    const std::vector<double> merits =
-        monitor_.logged(asked(batch, Question::kBatch), [&] { return compute(slice); });
+    bool recalled = true;
+    const std::vector<double> found = monitor_.logged(asked(batch, Question::kBatch), [&] {
+      recalled = false;
+      return compute(slice);
+    });
+    if (recalled) monitor_.tally(size_of(slice));
     for (int i = 0; i < size_of(slice); ++i) {
       const int size = size_at(slice[i]);
-      const double merit = penalised(merits[i], size);
-      archive_.remember(keys[slice[i]], merit);
+      const double merit = merits[slice[i]] = penalised(found[i], size);
+      if (remembers_) archive_.remember(keys[slice[i]], merit);
       archive_.count(merit, size, [&] { return subset_at(slice[i]); });
     }
-    monitor_.tally(size_of(slice));
   }
-  std::vector<double> merits(keys.size());
-  std::ranges::transform(keys, merits.begin(),
-                         [&](const SubsetKey& key) { return archive_.recall(key).value_or(kUnscored); });
+  for (int i = 0; remembers_ && i < size_of(keys); ++i) {
+    if (merits[i] == kUnscored) merits[i] = archive_.recall(keys[i]).value_or(kUnscored);
+  }
   return merits;
 }
 
@@ -121,7 +124,7 @@ std::vector<double> Search::one_by_one(const std::vector<SubsetKey>& keys, Indic
         merits[i] = monitor_.logged_if_slow(asked(keys[positions[i]], Question::kMerit), score).front();
         monitor_.tally(1);
       });
-  monitor_.tally(-size_of(positions));  // shown early, and counted again with their batch
+
   return merits;
 }
 
@@ -150,7 +153,9 @@ std::vector<double> Search::score_moves(const Subset& parent, Indices features) 
         if (together == 1) return one_by_one(keys, fresh, subset_at, size);
         std::vector<int> moves(fresh.size());
         std::ranges::transform(fresh, moves.begin(), [&](int i) { return features[i]; });
-        return judge().move_merits(parent, moves);
+        std::vector<double> merits = judge().move_merits(parent, moves);
+        monitor_.tally(size_of(moves));
+        return merits;
       });
 }
 

@@ -54,6 +54,8 @@ class Search {
   bool done() const { return archive_.room() == 0; }
   bool out_of_time() const { return archive_.out_of_time(); }
   bool seen(const SubsetKey& key) const { return archive_.recall(key).has_value(); }
+  /// For a strategy that never proposes a subset twice, and so need not pay for remembering them.
+  void forgo_memo() { remembers_ = false; }
   /// Merits, in order; kUnscored for those past the budget.
   std::vector<double> score(std::span<const Subset> subsets);
   double score(const Subset& subset) { return score(std::span(&subset, 1)).front(); }
@@ -95,7 +97,7 @@ class Search {
   using SubsetAt = std::function<Subset(int)>;
 
   /// Looks keys up, and has `compute` give the merits at the positions that are new, at most `at_once` at a
-  /// time, as far as the budget goes.
+  /// time, as far as the budget goes. `compute` tallies its own work.
   std::vector<double> answer(const std::vector<SubsetKey>& keys, const std::function<int(int)>& size_at,
                              const SubsetAt& subset_at, int at_once,
                              const std::function<std::vector<double>(Indices)>& compute);
@@ -119,6 +121,7 @@ class Search {
   Archive archive_;
   Random random_;
   Monitor monitor_;
+  bool remembers_ = true;
   std::map<const Scorer*, std::unique_ptr<Judge>> judges_;
   std::mutex judges_mutex_;
 };

@@ -6,10 +6,10 @@
 
 namespace pare {
 
-// Sorts without branches that depend on the data.
+// Sorts that take about linear time where values are evenly spread, and n log n at worst.
 
-Vector sorted(Vector values);
-/// Positions by rising value.
+Vector sorted(const Vector& values);
+/// Positions by rising value; equal values come in no particular order.
 std::vector<int> rising_order(const Vector& values);
 
 }  // namespace pare

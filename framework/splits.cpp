@@ -44,8 +44,7 @@ class Units {
   Rows members_of(Indices units) const {
     Rows positions;
     for (const int unit : units) std::ranges::copy(members(unit), std::back_inserter(positions));
-    std::ranges::sort(positions);
-    return positions;
+    return top(positions, size_of(positions));
   }
 
   /// Shuffled, then sorted by class, so that any evenly spaced pick is stratified.

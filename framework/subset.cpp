@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <numeric>
+#include "framework/sorting.hpp"
 
 namespace pare {
 
@@ -45,6 +46,13 @@ Subset differing(const Subset& a, const Subset& b) {
   return either;
 }
 
+std::vector<int> places_in(const Subset& all, Indices some) {
+  std::vector<int> places(some.size());
+  std::ranges::transform(some, places.begin(),
+                         [&](int j) { return std::ranges::lower_bound(all, j) - all.begin(); });
+  return places;
+}
+
 std::vector<int> thinned(const std::vector<int>& values, std::int64_t count) {
   if (size_of(values) <= count) return values;
   std::vector<int> kept(count);
@@ -53,8 +61,7 @@ std::vector<int> thinned(const std::vector<int>& values, std::int64_t count) {
 }
 
 Ranking by_falling(const Weights& weights) {
-  Ranking order = sequence(size_of(weights));
-  std::ranges::stable_sort(order, std::greater{}, [&](int j) { return weights[j]; });
+  Ranking order = rising_order(-Vector::Map(weights.data(), size_of(weights)));
   for (auto first = order.begin(); first != order.end();) {
     const auto last =
         std::find_if(first + 1, order.end(), [&](int j) { return !tied(weights[*first], weights[j]); });
@@ -66,7 +73,16 @@ Ranking by_falling(const Weights& weights) {
 
 Subset top(const Ranking& ranking, int count) {
   Subset subset(ranking.begin(), ranking.begin() + std::min(count, size_of(ranking)));
-  std::ranges::sort(subset);
+  constexpr int kFew = 32;
+  const int limit = size_of(subset) > kFew ? std::ranges::max(subset) + 1 : 0;
+  if (limit == 0 || limit > kFew * size_of(subset)) {
+    std::ranges::sort(subset);
+    return subset;
+  }
+  // So dense a set is quicker to mark and read off.
+  std::vector<std::uint8_t> marked(limit);
+  for (const int feature : subset) marked[feature] = 1;
+  for (int feature = 0, next = 0; feature < limit; next += marked[feature++]) subset[next] = feature;
   return subset;
 }
 

@@ -34,6 +34,8 @@ Subset united(const Subset& a, const Subset& b);
 Subset without(const Subset& a, const Subset& b);
 /// The features that only one of the two has.
 Subset differing(const Subset& a, const Subset& b);
+/// The positions in `all` of the members of `some`.
+std::vector<int> places_in(const Subset& all, Indices some);
 
 /// values[positions[0]], values[positions[1]], ...
 template <class T>

@@ -30,6 +30,11 @@ Target Target::take(Indices rows) const {
   return some;
 }
 
+Vector Target::centred_squares() const {
+  const Matrix from_first = shifted(values, -values.row(0));
+  return shifted(from_first, -from_first.colwise().mean()).colwise().squaredNorm();
+}
+
 Vector Target::training_weights() const {
   if (!trains_weighted()) return {};
   // Rows that all weigh nothing leave no choice but to count alike.

@@ -22,6 +22,8 @@ struct Target {
   int rows() const { return static_cast<int>(values.rows()); }
   int outputs() const { return static_cast<int>(values.cols()); }
   Target take(Indices rows) const;
+  /// Of each column about its mean, without weights; exactly zero for a constant one.
+  Vector centred_squares() const;
 
   double weight(Index row) const { return weights.size() == 0 ? 1 : weights(row); }
   double total_weight() const { return weights.size() == 0 ? rows() : weights.sum(); }

@@ -51,7 +51,7 @@ class Validator : public Judge {
 
   /// How many moves take a few seconds, if each takes so many operations.
   static int moves_within_seconds(double operations) {
-    return static_cast<int>(std::clamp(2e10 / operations, 16.0, 1.0 * kMostAtOnce));
+    return static_cast<int>(std::clamp(2e10 / operations, 16.0, 8.0 * kMostAtOnce));
   }
   void for_each_fold(int columns, const std::function<void(int)>& body) const;
   std::vector<Scoresheet> blank_sheets(int count) const;

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "framework/memory.hpp"
+#include "framework/parallel.hpp"
 #include "framework/problem.hpp"
 #include "framework/strategy.hpp"
 #include "strategies/ranking.hpp"
@@ -26,12 +28,15 @@ Problem with_shadows(const Problem& problem, const Subset& features, Random& ran
   while (size_of(all) < size_of(features) + kFewestShadows)
     all.insert(all.end(), features.begin(), features.end());
   const Samples copies = problem.samples().take_features(all);
-  Matrix x = copies.matrix();
-  for (int shadow = size_of(features); shadow < size_of(all); ++shadow) {
-    auto cells = x.middleCols(copies.layout().first(shadow), copies.layout().width(shadow));
-    cells = cells(Indices(random.permutation(copies.rows())), Eigen::all).eval();
-  }
-  return problem.with_samples({std::move(x), copies.layout(), copies.target(), Random(random.bits())});
+  const Layout& layout = copies.layout();
+  const Random shuffles(random.bits());
+  Matrix x = large_matrix(copies.rows(), copies.columns());
+  parallel_for(size_of(all), [&](int j) {
+    const Rows order =
+        j < size_of(features) ? sequence(copies.rows()) : shuffles.fork(j).permutation(copies.rows());
+    x.middleCols(layout.first(j), layout.width(j)) = copies.block(order, layout.columns_of({&j, 1}));
+  });
+  return problem.with_samples({std::move(x), layout, copies.target(), Random(random.bits())});
 }
 
 class Boruta : public Strategy {
@@ -60,12 +65,15 @@ class Boruta : public Strategy {
         standing[in_play[i]] += weights[i] / (weights[i] + bar + 1e-300);
       }
       const double level = alpha_ / size_of(search.free());
-      for (const int j : Subset(undecided)) {
-        const bool wins = at_most_heads(round - hits[j], round) < level;
-        if (!wins && at_most_heads(hits[j], round) >= level) continue;
-        undecided = toggled(std::move(undecided), j);
-        (wins ? confirmed : in_play) = toggled(std::move(wins ? confirmed : in_play), j);
-      }
+      int too_few = -1;  // hits, or misses, to be chance
+      while (at_most_heads(too_few + 1, round) < level && too_few < round) ++too_few;
+      Subset winners = undecided;
+      Subset losers = undecided;
+      std::erase_if(winners, [&](int j) { return round - hits[j] > too_few; });
+      std::erase_if(losers, [&](int j) { return hits[j] > too_few || contains(winners, j); });
+      confirmed = united(confirmed, winners);
+      in_play = without(in_play, losers);
+      undecided = without(undecided, united(winners, losers));
     }
     // Those still undecided stay if they beat the shadows more often than not.
     std::erase_if(undecided, [&](int j) { return 2 * hits[j] <= round; });

@@ -23,10 +23,8 @@ class Exhaustive : public Strategy {
 
   void check_limits(const Limits& limits, const Shape& shape, const Scorer& judge) const override {
     const double count = effort(limits, shape.varying).evaluations;
-    const double most = most_.value_or(judge.walks_by_updates() && shape.columns == shape.features &&
-                                               !shape.pooled && !shape.weighted
-                                           ? 1e10
-                                           : 1e7);
+    const double most = most_.value_or(
+        judge.walks_by_updates() && shape.columns == shape.features && !shape.pooled ? 1e10 : 1e7);
     if (count <= most) return;
     const std::string counted = count < 1e15
                                     ? fmt::format("{:.0f}", count)

@@ -1,5 +1,6 @@
 #include "strategies/ranking.hpp"
 #include <algorithm>
+#include <cmath>
 
 namespace pare {
 
@@ -14,6 +15,19 @@ Ranking ranked(const Subset& features, const Weights& weights, const Subset& kee
 Ranking ranked(const Search& search, const Weights& weights) {
   const Subset candidates = search.candidates();
   return ranked(candidates, pick(weights, candidates), search.limits().keep);
+}
+
+Ranking lightest(const Subset& features, Weights weights, const Subset& keep, int count) {
+  for (const int kept : places_in(features, keep)) weights[kept] = HUGE_VAL;
+  Weights least(count);
+  std::ranges::partial_sort_copy(weights, least);
+  std::vector<int> places;
+  for (int i = 0; i < size_of(features); ++i) {
+    if (!(weights[i] > least.back() + 1e-8 * std::abs(least.back())))
+      places.push_back(i);  // and any tied with them
+  }
+  const Ranking ranking = ranked(pick(features, places), pick(weights, places), keep);
+  return {ranking.end() - count, ranking.end()};
 }
 
 Weights earliness(const Path& path, int features) {

@@ -10,6 +10,8 @@ namespace pare {
 Ranking ranked(const Subset& features, const Weights& weights, const Subset& keep);
 /// The search's candidates in that order, given a weight for every feature of the table.
 Ranking ranked(const Search& search, const Weights& weights);
+/// The last `count` of ranked(), which are not kept ones, without ranking the rest.
+Ranking lightest(const Subset& features, Weights weights, const Subset& keep, int count);
 
 /// A weight for every feature that is the larger the earlier it enters the path. Of those that enter in one
 /// step, the heavier went first.

@@ -31,13 +31,18 @@ class RecursiveElimination : public Strategy {
  private:
   /// Ranks the candidates by how long they survive, stopping at `size`.
   Ranking eliminate(const Search& search, const Weigher& weigh, int size) const {
-    Ranking ranking = search.candidates();
-    for (int left = size_of(ranking); left > size; left = next_size(left, search.limits())) {
+    const Subset& keep = search.limits().keep;
+    Subset survivors = search.candidates();
+    Ranking fallen;  // the first to fall first
+    while (size_of(survivors) > size) {
       stop_if_requested();
-      const Subset survivors = top(ranking, left);
-      std::ranges::copy(ranked(survivors, weigh(survivors), search.limits().keep), ranking.begin());
+      const int count = size_of(survivors) - next_size(size_of(survivors), search.limits());
+      const Ranking last = lightest(survivors, weigh(survivors), keep, count);
+      fallen.insert(fallen.end(), last.rbegin(), last.rend());
+      survivors = without(survivors, top(last, count));
     }
-    return ranking;
+    survivors.insert(survivors.end(), fallen.rbegin(), fallen.rend());
+    return survivors;
   }
 
   /// No step passes over either limit.

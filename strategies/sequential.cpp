@@ -14,6 +14,7 @@ Sequential::Sequential(Parameters& parameters)
 
 std::optional<Candidate> Sequential::advance(Search& search, const Candidate& current, Direction direction,
                                              Records& records) const {
+  if (!floating_) search.forgo_memo();  // each step leads to a new size
   const auto breaks_record = [&](const Candidate& candidate) {
     const auto [record, first] = records.try_emplace(size_of(candidate.subset), candidate.merit);
     const bool broken = !first && beats(candidate.merit, record->second);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.job import Job
 from benchmarks.jobs import JOBS
-from benchmarks.machine import ROOT, WORK
+from benchmarks.machine import PARE, WORK
 from benchmarks.measure import measure_pare, measure_peer
 from benchmarks.report import Row, markdown
 
@@ -18,7 +18,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"{', '.join(names)} (default: all)")
     parser.add_argument("--runs", type=int, default=7, help="timed runs of pare (default: %(default)s)")
     parser.add_argument("--reuse-peers", action="store_true", help="use the peers' last measurements")
-    parser.add_argument("--pare", type=Path, default=ROOT / "build" / "pare", help="the program to time")
+    parser.add_argument("--pare", type=Path, default=PARE, help="the program to time")
     options = parser.parse_args()
     if unknown := [name for name in options.jobs if name not in names]:
         parser.error(f"unknown job {unknown[0]!r}; the jobs are {', '.join(names)}")

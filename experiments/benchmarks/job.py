@@ -1,5 +1,6 @@
 """What a row of the benchmark declares, and what each side answers."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ class Answer:
     selected: list[str]  # in column order
     score: float  # in pare's units and direction
     evaluations: int
+    search_seconds: float = math.nan  # without starting, reading and writing
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,4 @@ class Job:
     peer: Peer
     target: int  # the least ratio of the peer's time to pare's
     check: Callable[[Path, Model, Answer, Answer], Verdict]  # given pare's answer, then the peer's
+    flops: float = 0  # that the search cannot avoid, where it is held against the peak

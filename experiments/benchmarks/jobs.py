@@ -73,6 +73,7 @@ JOBS = [
         peer=RandomSubsets(count=200, size=250),
         target=6,
         check=equally_good,
+        flops=200 * (2600 * 2080 / 2) * 250 * 2,  # each pair of rows from different folds, once
     ),
     Job(
         name="ga-svm",

@@ -7,8 +7,14 @@ from pathlib import Path
 CORES = 2
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "build" / "bench"
+PARE = ROOT / "build" / "pare"
 
 
 def processor() -> str:
     fields = json.loads(subprocess.check_output(["lscpu", "--json"], env={"LC_ALL": "C"}))["lscpu"]
     return next((field["data"] for field in fields if field["field"] == "Model name:"), "unknown processor")
+
+
+def peak_flops() -> float:
+    """Of fused multiply-adds in single precision, on all of the benchmark's cores."""
+    return CORES * float(subprocess.check_output([ROOT / "build" / "pare_peak"]))

@@ -49,9 +49,10 @@ def measure_pare(program: Path, job: Job, table: Path, runs: int) -> tuple[Answe
         seconds("first", "time", "--format=%M", f"--output={scratch / 'peak'}")
         megabytes = int((scratch / "peak").read_text()) * 1024 / 1e6
         median = statistics.median(seconds(f"run-{run}") for run in range(runs))
-        results = json.loads((scratch / "first" / "results.json").read_text())
-    final = results["datasets"][0]["methods"][0]["final"]
-    return Answer(median, final["selected"], final["search_score"], final["evaluations"]), megabytes
+        results = [json.loads(path.read_text()) for path in scratch.glob("*/results.json")]
+    finals = [result["datasets"][0]["methods"][0]["final"] for result in results]
+    final, search = finals[0], statistics.median(final["seconds"] for final in finals)
+    return Answer(median, final["selected"], final["search_score"], final["evaluations"], search), megabytes
 
 
 def measure_peer(job: Job, table: Path, reuse: bool) -> tuple[Answer, bool]:

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from benchmarks.job import Answer, Job, Verdict
-from benchmarks.machine import processor
+from benchmarks.machine import peak_flops, processor
 
 COLUMNS = ["job", "peer", "peer's time", "pare's time", "ratio", "target", "pare's peak memory", "agreement"]
 
@@ -36,14 +36,23 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
+def table_of(columns: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [columns, ["---"] * len(columns), *rows])
+
+
+def share_of_peak(row: Row) -> str:
+    flops, peak = row.job.flops / row.ours.search_seconds, peak_flops()
+    return f"{row.job.title}: {flops / 1e9:.0f} GFLOPS in the search, {flops / peak:.0%} of the FMA peak."
+
+
 def markdown(rows: list[Row], runs: int) -> str:
-    table = [COLUMNS, ["---"] * len(COLUMNS), *(row.cells() for row in rows)]
-    lines = [f"| {' | '.join(cells)} |" for cells in table]
-    lines += [
+    lines = [
+        table_of(COLUMNS, [row.cells() for row in rows]),
         "",
         f"{processor()}, {len(os.sched_getaffinity(0))} cores for each side.",
         f"pare: whole process, median of {runs} runs. Peer: one run, from reading the file to its answer.",
     ]
+    lines += [share_of_peak(row) for row in rows if row.job.flops]
     if any(row.reused for row in rows):
         lines.append("Times marked as reused come from an earlier run of the benchmark.")
     return "\n".join(lines)

@@ -1,107 +1,106 @@
-"""Times each component on tables of every shape through the command line, and lists the slowest first."""
+"""Times every pairing, extractor, reader and command on tables of every shape, through the command line.
+
+They are listed by their gap: their time over that of reading the table plus what their arithmetic needs.
+"""
 
 import argparse
-import json
-import shutil
+import re
 import subprocess
-import time
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-import numpy as np
-import pandas as pd
+from benchmarks import needs
+from benchmarks.formats import in_other_formats
+from benchmarks.machine import CORES, PARE
+from benchmarks.process import OUT, REFUSED, TIMED_OUT, Usage, described, experiment, run, use
+from benchmarks.shapes import SHAPES, Shape
 
-from benchmarks import synthetic
-from benchmarks.machine import CORES, ROOT, WORK
-
-PARE = str(ROOT / "build" / "pare")
-REFUSED = 2
-
-
-def numbers(rows: int, columns: int) -> pd.DataFrame:
-    return synthetic.sparse_linear(rows, columns)(np.random.default_rng(1))
+OVERHEAD = 0.03  # seconds that no run is held to account for
 
 
-def classes(frame: pd.DataFrame, count: int) -> pd.DataFrame:
-    return frame.assign(target=pd.qcut(frame["target"], count, labels=[f"c{i}" for i in range(count)]))
+@dataclass(frozen=True)
+class Entry:
+    what: str
+    need: float  # seconds, on all cores
+    usage: Usage | None  # None if it needs more than the cap allows
+
+    @property
+    def gap(self) -> float:
+        return self.usage.seconds / self.need if self.usage else 0
+
+    def __str__(self) -> str:
+        if not self.usage:
+            return f"{'not run':>26} {self.need:7.1f} s  {self.what}"
+        over = ">" if self.usage.status in TIMED_OUT else " "
+        used = f"{over}{self.gap:5.1f}× {self.usage.seconds:6.2f} s {self.usage.megabytes:6.0f} MB"
+        return f"{used} {self.need:7.2f} s  {self.what}"
 
 
-def categories(frame: pd.DataFrame) -> pd.DataFrame:
-    levels = [f"level {i}" for i in range(12)]
-    return frame.assign(**{name: pd.qcut(frame[name], 12, labels=levels) for name in frame.columns[:20]})
+def registered(*kinds: str) -> list[str]:
+    lines = map(str.split, subprocess.check_output([PARE, "list"], text=True).splitlines())
+    return [words[1] for words in lines if words and words[0] in kinds]
 
 
-TABLES: Mapping[str, Callable[[], pd.DataFrame]] = {
-    "small": lambda: classes(numbers(200, 30), 2),
-    "many-classes": lambda: classes(numbers(3000, 50), 30),
-    "categories": lambda: categories(numbers(3000, 50)),
-    "wide": lambda: numbers(200, 20_000),
-    "wide-classes": lambda: classes(numbers(200, 20_000), 2),
-    "tall": lambda: numbers(200_000, 100),
-    "tall-classes": lambda: classes(numbers(200_000, 100), 2),
-}
+def pairings(shape: Shape) -> Iterator[needs.Pairing]:
+    """Those that pare accepts on a small table of the same kind."""
+    sample = replace(shape, rows=200, features=30)
+
+    def accepted(method: dict[str, object]) -> bool:
+        return use("check", experiment(sample, method | {"features": {"max": 2}})).status != REFUSED
+
+    for strategy in registered("strategy"):
+        scorers = registered("filter", "model")
+        fitting = [name for name in scorers if accepted({"strategy": strategy, "scorer": name})]
+        for scorer in fitting or [None]:
+            yield needs.pairing(shape, strategy, scorer)
+    for extractor in registered("extractor"):
+        if accepted({"strategy": "forward", "extract": extractor}):
+            yield needs.extraction(shape, extractor)
 
 
-def methods(every_pair: bool) -> Iterator[Mapping[str, object]]:
-    """By default each strategy with the table's linear model, and each scorer under `rank`."""
-    listed = [
-        line.split() for line in subprocess.check_output([PARE, "list"], text=True).splitlines() if line
-    ]
-
-    def names(*kinds: str) -> list[str]:
-        return [words[1] for words in listed if words[0] in kinds]
-
-    for strategy in names("strategy"):
-        yield {"strategy": strategy} if strategy == "all" else {"strategy": strategy, "features": {"max": 10}}
-        for scorer in names("filter", "model") if every_pair or strategy == "rank" else []:
-            yield {"strategy": strategy, "scorer": scorer, "features": 10}
-    for extractor in names("extractor"):
-        yield {"strategy": "all", "extract": extractor}
+def commands(shape: Shape, reading: float, cap: float) -> Iterator[Entry]:
+    table = shape.csv()
+    run(experiment(shape, {"strategy": "all"}))
+    yield Entry("report", OVERHEAD, use("report", OUT, cap=cap))
+    yield Entry("apply", 2 * reading, use("apply", OUT, table, "--method=m", cap=cap))
+    yield Entry("apply --predict", reading, use("apply", OUT, table, "--method=m", "--predict", cap=cap))
+    correlations = shape.rows * shape.features**2 / 2 * needs.PRODUCT / CORES
+    yield Entry("relate", reading + correlations, use("relate", table, cap=cap))
+    if not shape.classes and not shape.categories:
+        for path in in_other_formats(table, shape.features + 1):
+            target = "label" if path.suffix == ".libsvm" else "target"
+            yield Entry(f"read {path.suffix}", reading, use("check", path, "--target", target, cap=cap))
 
 
-def seconds_of(arguments: list[str], cap: float) -> float | None:
-    """Infinite past the cap, and None if pare refuses."""
-    start = time.perf_counter()
-    try:
-        done = subprocess.run(
-            [PARE, *arguments, f"--threads={CORES}"], capture_output=True, timeout=cap, check=False
-        )
-    except subprocess.TimeoutExpired:
-        return float("inf")
-    if done.returncode == REFUSED:
-        return None
-    done.check_returncode()
-    return time.perf_counter() - start
-
-
-def time_table(table: Path, every_pair: bool, cap: float) -> Iterator[tuple[float | None, str]]:
-    experiment, out = table.with_suffix(".yaml"), str(table.with_suffix(""))
-    model = "ridge" if pd.read_csv(table, nrows=1)["target"].dtype == float else "lda"
-    for method in methods(every_pair):
-        settings = {"data": {"path": table.name, "target": "target"}, "model": model, "cv": {"test": "none"}}
-        experiment.write_text(json.dumps(settings | {"methods": {"m": method}}))
-        shutil.rmtree(out, ignore_errors=True)
-        yield seconds_of(["run", str(experiment), "--out", out], cap), json.dumps(method).replace('"', "")
-        if method == {"strategy": "all"}:
-            yield seconds_of(["report", out], cap), "report"
-            yield seconds_of(["apply", out, str(table), "--method=m", "--predict"], cap), "apply"
+def entries(shape: Shape, only: str, cap: float) -> Iterator[Entry]:
+    reading = OVERHEAD + min(use("check", experiment(shape, {"strategy": "all"})).seconds for _ in range(3))
+    for pairing in pairings(shape):
+        if re.search(only, what := described(pairing.method)):
+            need = reading + pairing.need / CORES
+            yield Entry(what, need, run(experiment(shape, pairing.method), cap) if need < cap / 4 else None)
+    if re.search(only, "commands"):
+        yield from commands(shape, reading, cap)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run width", description=__doc__)
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"{', '.join(TABLES)} (default: all)")
-    parser.add_argument("--cap", type=float, default=10, help="seconds for each run (default: %(default)s)")
-    parser.add_argument("--every-pair", action="store_true", help="each strategy with each scorer")
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"{', '.join(SHAPES)} (default: all)")
+    parser.add_argument(
+        "--cap",
+        type=float,
+        default=10,
+        help="seconds for each run; what needs over a quarter of them is not run (default: %(default)s)",
+    )
+    parser.add_argument("--only", default="", metavar="REGEX", help="the methods to time, or `commands`")
     options = parser.parse_args()
-    if unknown := [name for name in options.tables if name not in TABLES]:
+    if unknown := [name for name in options.tables if name not in SHAPES]:
         parser.error(f"unknown table {unknown[0]!r}")
-    (WORK / "width").mkdir(parents=True, exist_ok=True)
-    for name in options.tables or TABLES:
-        table = WORK / "width" / f"{name}.csv"
-        TABLES[name]().to_csv(table, index=False)
-        times = [(t, what) for t, what in time_table(table, options.every_pair, options.cap) if t is not None]
-        for seconds, what in sorted(times, reverse=True):
-            print(f"{name:13}{seconds:6.2f} s  {what}", flush=True)
+    print(f"{'table':13}{'gap':>7}{'time':>9}{'memory':>10}{'need':>10}")
+    for name in options.tables or SHAPES:
+        print(f"timing {name}", file=sys.stderr)
+        for entry in sorted(entries(SHAPES[name], options.only, options.cap), key=lambda e: -e.gap):
+            print(f"{name:13}{entry}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "framework/parallel.hpp"
 #include "models/kernels/tree_model.hpp"
@@ -46,20 +47,17 @@ class Forest : public TreeModel {
   }
 
  private:
-  struct Sapling {
-    Tree tree;
-    Vector gains;
+  struct Sapling : GrownTree {
     Rows out_of_bag;
     Random random;
   };
 
   Sapling grow_one(const Ground& ground, int number) const {
-    Sapling sapling{.gains = Vector::Zero(size_of(ground.columns)),
-                    .random = ground.random.fork("forest").fork(number)};
+    Random random = ground.random.fork("forest").fork(number);
+    Rows out_of_bag;
     std::vector<double> counts(ground.target->rows());
-    for (int i = 0; i < size_of(ground.rows); ++i)
-      ++counts[ground.rows[sapling.random.below(size_of(ground.rows))]];
-    std::ranges::copy_if(ground.rows, std::back_inserter(sapling.out_of_bag),
+    for (int i = 0; i < size_of(ground.rows); ++i) ++counts[ground.rows[random.below(size_of(ground.rows))]];
+    std::ranges::copy_if(ground.rows, std::back_inserter(out_of_bag),
                          [&](int row) { return counts[row] == 0; });
     if (ground.target->trains_weighted()) {
       const std::vector<double> weights = ground.row_weights();
@@ -70,10 +68,8 @@ class Forest : public TreeModel {
     const int columns = size_of(ground.columns);
     settings.columns_tried = max_features_.value_or(
         std::max(1, ground.target->classification() ? static_cast<int>(std::sqrt(columns)) : columns / 3));
-    sapling.tree = Tree::grow(*ground.bins, ground.columns, *ground.target, counts, settings, sapling.random,
-                              sapling.gains);
-    sapling.gains /= std::max(sapling.gains.sum(), 1e-300);
-    return sapling;
+    return {grow_tree(*ground.bins, ground.columns, *ground.target, counts, settings, random.fork("growth")),
+            std::move(out_of_bag), random};
   }
 
   /// Sums in a fixed order, over a fixed number of parts.
@@ -88,33 +84,47 @@ class Forest : public TreeModel {
   /// Only a feature that a row meets on its way down can change its leaf, and only from where it first meets
   /// it. It takes that feature from another out-of-bag row.
   static Vector out_of_bag_rises(const Ground& ground, Sapling sapling, const std::vector<int>& feature_of) {
+    constexpr int kDetoursAtOnce = 128;
+    struct Detour {
+      int node;
+      int feature;
+      int row;
+      int donor;
+      double intact_error;
+    };
     const Rows& rows = sapling.out_of_bag;
-    const auto cell = [&](int row, int column) {
-      const BinnedColumns::Column& bins = ground.bins->columns[ground.columns[column]];
-      return bins.highest[bins.codes[row]];
+    const Tree& tree = sapling.tree;
+    const Target& target = *ground.target;
+    const auto cell = [&](int row, int column) { return ground.bins->value(row, ground.columns[column]); };
+    const auto error = [&](int row, const double* outputs) {
+      return target.weight(row) *
+             (target.values.row(row) - RowVector::Map(outputs, target.outputs())).squaredNorm();
     };
     Vector rises = Vector::Zero(feature_of.back() + 1);
-    std::vector<std::pair<int, int>> met;  // features, and the nodes where they were first met
+    std::vector<int> last_met_by(rises.size(), -1);
+    std::vector<Detour> detours;
     for (const int row : rows) {
-      const auto error = [&](const double* outputs) {
-        return ground.target->weight(row) * (ground.target->values.row(row) -
-                                             Eigen::Map<const RowVector>(outputs, ground.target->outputs()))
-                                                .squaredNorm();
-      };
-      met.clear();
-      const double intact = error(sapling.tree.leaf(
-          0, [&](int column) { return cell(row, column); },
-          [&](int node, int column) {
-            if (std::ranges::find(met, feature_of[column], &std::pair<int, int>::first) == met.end())
-              met.emplace_back(feature_of[column], node);
-          }));
-      for (const auto& meeting : met) {
-        const int donor = rows[sapling.random.below(size_of(rows))];
-        const auto shuffled = [&](int column) {
-          return cell(feature_of[column] == meeting.first ? donor : row, column);
-        };
-        rises(meeting.first) += error(sapling.tree.leaf(meeting.second, shuffled)) - intact;
+      const std::size_t earlier = detours.size();
+      int node = 0;
+      while (!tree.nodes[node].leaf()) {
+        const int column = tree.nodes[node].column;
+        if (std::exchange(last_met_by[feature_of[column]], row) != row) {
+          detours.push_back({node, feature_of[column], row, rows[sapling.random.below(size_of(rows))], 0});
+          __builtin_prefetch(&ground.bins->transposed(ground.columns[column], detours.back().donor));
+        }
+        node = tree.nodes[node].child(cell(row, column));
       }
+      const double intact = error(row, &tree.outputs[tree.nodes[node].next]);
+      for (Detour& detour : std::span(detours).subspan(earlier)) detour.intact_error = intact;
+      if (size_of(detours) < kDetoursAtOnce && row != rows.back()) continue;
+      tree.descend(
+          detours,
+          [&](const Detour& detour, int column) {
+            return cell(feature_of[column] == detour.feature ? detour.donor : detour.row, column);
+          },
+          [&](const Detour& detour, const double* outputs) {
+            rises(detour.feature) += error(detour.row, outputs) - detour.intact_error;
+          });
     }
     return rises / std::max(1, size_of(rows));
   }

@@ -8,12 +8,10 @@ class DecisionTree : public TreeModel {
   using TreeModel::TreeModel;
 
   std::unique_ptr<TreeFit> grow(const Ground& ground) const override {
-    Vector gains = Vector::Zero(size_of(ground.columns));
-    Random random = ground.random;
-    std::vector trees{Tree::grow(*ground.bins, ground.columns, *ground.target, ground.row_weights(),
-                                 tree_settings(*ground.target), random, gains)};
-    return std::make_unique<TreeFit>(std::move(trees), ground.target->outputs(),
-                                     gains / std::max(gains.sum(), 1e-300));
+    GrownTree grown = grow_tree(*ground.bins, ground.columns, *ground.target, ground.row_weights(),
+                                tree_settings(*ground.target), ground.random);
+    return std::make_unique<TreeFit>(std::vector{std::move(grown.tree)}, ground.target->outputs(),
+                                     grown.gains);
   }
 };
 

@@ -49,9 +49,11 @@ class KernelDiscriminants : public Extractor {
     x.rowwise() -= mean;
     const double gamma = gamma_ ? *gamma_ : scaled_gamma(samples);
     Matrix kernel = rbf(x, x, gamma);
-    const RowVector centre = kernel.colwise().mean();
-    kernel.rowwise() -= centre;
-    kernel.colwise() -= (centre.array() - centre.mean()).matrix().transpose();
+    const RowVector centre = cross_product(kernel, Vector::Ones(x.rows())).transpose() / x.rows();
+    const Eigen::ArrayXd offsets = centre.array() - centre.mean();
+    parallel_blocks(x.rows(), 64, [&](Index first, Index count) {
+      for (Index j = first; j < first + count; ++j) kernel.col(j).array() -= offsets + centre(j);
+    });
     kernel.diagonal().array() += alpha_;
 
     const Matrix& indicators = samples.target().values;

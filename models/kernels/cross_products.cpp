@@ -22,15 +22,18 @@ int partitioning_folds(const Problem& problem) {
 
 }  // namespace
 
-CrossProducts::CrossProducts(const Problem& problem) : problem_(problem), sums_(problem.samples()) {
+CrossProducts::CrossProducts(const Problem& problem)
+    : problem_(problem), sums_(problem.samples()), real_rows_(problem, false) {
   const Samples& samples = problem.samples();
   const double matrix_bytes = 8.0 * static_cast<double>(sums_.size() * sums_.size());
   if (samples.columns() >= samples.rows() || matrix_bytes > kCacheBytes) return;
+  const bool weighted = samples.target().trains_weighted();
   if (!problem.pooled() && matrix_bytes * (2 * problem.folds() + 1) <= kCacheBytes) {
-    sum_folds();
-  } else {
+    weighted ? sum_weighted_folds() : sum_folds();
+  } else if (!weighted) {
     total_ = sums_.over(sequence(samples.rows()));
   }
+  if (stand_ins_.empty()) real_rows_ = {problem, true};
 }
 
 void CrossProducts::sum_folds() {
@@ -43,16 +46,32 @@ void CrossProducts::sum_folds() {
 
   training_.resize(folds);
   const bool many_rows = size_of(problem_.fold(0).validation) > 2 * sums_.size();
-  if (many_rows && problem_.metric().from_squares != nullptr) stand_ins_.resize(folds);
+  if (many_rows && scored_by_squares(problem_)) stand_ins_.resize(folds);
   parallel_for(folds, [&](int fold) {
     const Fold& rows = problem_.fold(fold);
     training_[fold] = rows.unused.empty() ? total_ - own[fold] : sums_.over(rows.train());
     if (stand_ins_.empty()) return;
-    const Matrix shifted = problem_.truth(fold).values.rowwise() - problem_.truth(fold).values.row(0);
     stand_ins_[fold] = {Cholesky(own[fold], own[fold].diagonal(), 1e-14).root(),
-                        (shifted.rowwise() - shifted.colwise().mean()).colwise().squaredNorm()};
+                        problem_.truth(fold).centred_squares()};
     own[fold] = {};
   });
+}
+
+void CrossProducts::sum_weighted_folds() {
+  const Target& target = problem_.samples().target();
+  total_ = sums_.over(sequence(target.rows()), target.training_weights());
+  training_.resize(problem_.folds());
+  parallel_for(problem_.folds(), [&](int fold) {
+    const Rows rows = problem_.fold(fold).train();
+    training_[fold] = sums_.over(rows, target.take(rows).training_weights());
+  });
+}
+
+Moments CrossProducts::moments_of_rows(int fold, Indices columns) const {
+  const Samples& samples = problem_.samples();
+  const Rows rows = fold == kAllRows ? sequence(samples.rows()) : problem_.fold(fold).train();
+  const Target target = samples.target().take(rows);
+  return Moments::of_rows(samples.block(rows, columns), target.values, target.training_weights());
 }
 
 Matrix CrossProducts::raw(int fold, Indices columns, Indices partners) const {
@@ -82,26 +101,19 @@ Margins CrossProducts::margins(int fold, Indices columns, const Matrix& raw) con
 }
 
 Moments CrossProducts::moments(int fold, Indices columns) const {
-  const Samples& samples = problem_.samples();
   const Index k = size_of(columns);
-  if (total_.size() == 0 || (fold != kAllRows && k >= problem_.fold(fold).train_size())) {
-    const Rows rows = fold == kAllRows ? sequence(samples.rows()) : problem_.fold(fold).train();
-    return Moments::of_rows(samples.block(rows, columns), samples.target().values(Indices(rows), Eigen::all));
-  }
+  if (total_.size() == 0 || (fold != kAllRows && k >= problem_.fold(fold).train_size()))
+    return moments_of_rows(fold, columns);
   const Matrix sums = raw(fold, columns, columns);
   Moments moments{margins(fold, columns, sums)};
-  const Vector x_sums = sums.topRightCorner(k, 1);
-  moments.scatter =
-      Scatter::of_gram(sums.topLeftCorner(k, k) - x_sums.lazyProduct(x_sums.transpose() / moments.rows));
+  moments.scatter = Scatter::of_sums(sums, k);
   return moments;
 }
 
 CrossProducts::Border CrossProducts::border(int fold, const Moments& moments, Indices columns,
                                             Indices added) const {
   if (moments.scatter.has_rows()) {
-    const Rows rows = fold == kAllRows ? sequence(problem_.samples().rows()) : problem_.fold(fold).train();
-    Moments others =
-        Moments::of_rows(problem_.samples().block(rows, added), moments.y_rows.rowwise() + moments.y_mean);
+    Moments others = moments_of_rows(fold, added);
     Matrix scatter = cross_product(moments.scatter.rows(), others.scatter.rows());
     return {std::move(static_cast<Margins&>(others)), std::move(scatter)};
   }
@@ -115,31 +127,43 @@ CrossProducts::Border CrossProducts::border(int fold, const Moments& moments, In
 
 Matrix CrossProducts::validation(int fold, Indices columns, const RowVector& mean) const {
   const Samples& samples = problem_.samples();
-  if (fold == kAllRows || stand_ins_.empty()) {
-    Matrix rows = fold == kAllRows ? samples.block(sequence(samples.rows()), columns)
-                                   : samples.block(problem_.fold(fold).validation, columns);
-    rows.rowwise() -= mean;
-    return rows;
-  }
+  if (fold == kAllRows) return shifted(samples.block(sequence(samples.rows()), columns), -mean);
+  if (stand_ins_.empty()) return real_rows_.block(fold, columns, mean, 0, real_rows_.rows(fold));
   const Matrix& rows = stand_ins_[fold].rows;
   const RowVector shift = mean - RowVector(sums_.centre()(columns));
   return Matrix(rows(Eigen::all, columns)) - rows.col(rows.cols() - 1).lazyProduct(shift);
 }
 
-void CrossProducts::record(int fold, const Matrix& deviations, const RowVector& bias,
-                           Scoresheet& sheet) const {
+Matrix CrossProducts::deviations(int fold, Indices columns, const RowVector& mean,
+                                 const Matrix& coefficients) const {
+  const Index block = std::max<Index>(256, (1 << 15) / (size_of(columns) + 1));  // stays in the cache
+  if (!stand_ins_.empty() || real_rows_.rows(fold) <= block)
+    return product(validation(fold, columns, mean), coefficients);
+  Matrix all(real_rows_.rows(fold), coefficients.cols());
+  parallel_blocks(all.rows(), block, [&](Index first, Index count) {
+    all.middleRows(first, count) = product(real_rows_.block(fold, columns, mean, first, count), coefficients);
+  });
+  return all;
+}
+
+Matrix CrossProducts::errors(int fold, const RowVector& bias) const {
+  if (stand_ins_.empty()) return shifted(problem_.truth(fold).values, -bias);
+  const Matrix& rows = stand_ins_[fold].rows;
+  const Index first = sums_.tail().front();
+  return rows.middleCols(first, bias.size()) -
+         rows.col(rows.cols() - 1).lazyProduct(bias - sums_.centre().segment(first, bias.size()));
+}
+
+void CrossProducts::record(int fold, Matrix deviations, const RowVector& bias, Scoresheet& sheet) const {
   if (stand_ins_.empty()) {
-    sheet.record(fold, deviations.rowwise() + bias);
+    sheet.record(fold, shifted(std::move(deviations), bias));
     return;
   }
-  const auto& [rows, total_squares] = stand_ins_[fold];
+  deviations -= errors(fold, bias);
   double sum = 0;
   for (Index t = 0; t < bias.size(); ++t) {
-    const int y = sums_.tail()[t];
-    const double residual =
-        (rows.col(y) - (bias(t) - sums_.centre()(y)) * rows.col(rows.cols() - 1) - deviations.col(t))
-            .squaredNorm();
-    sum += problem_.metric().from_squares(residual, total_squares(t), problem_.truth(fold).rows());
+    sum += problem_.metric().from_squares(deviations.col(t).squaredNorm(), stand_ins_[fold].total_squares(t),
+                                          problem_.truth(fold).rows());
   }
   sheet.record(fold, sum / static_cast<double>(bias.size()));
 }

@@ -4,8 +4,14 @@
 
 #include "framework/problem.hpp"
 #include "models/kernels/moments.hpp"
+#include "models/kernels/validation_rows.hpp"
 
 namespace pare {
+
+/// Whether each target's sum of squared errors on a fold is enough to score it.
+inline bool scored_by_squares(const Problem& problem) {
+  return problem.metric().from_squares != nullptr && problem.samples().target().weights.size() == 0;
+}
 
 /// The moments of any columns on any fold of one problem. On a tall table one pass over the rows serves every
 /// fold and subset, since a fold's sums are the total less those of its own rows. On a wide one they are
@@ -17,7 +23,7 @@ class CrossProducts {
 
   explicit CrossProducts(const Problem& problem);
 
-  /// Over the training rows of a fold, or of kAllRows.
+  /// Over the training rows of a fold, or of kAllRows, under their training weights.
   Moments moments(int fold, Indices columns) const;
 
   struct Border {
@@ -31,13 +37,20 @@ class CrossProducts {
   /// squares, a few stand-in rows with the same cross-products take their place, so the cost is free of their
   /// number.
   Matrix validation(int fold, Indices columns, const RowVector& mean) const;
+  /// validation() times `coefficients`, without holding the former.
+  Matrix deviations(int fold, Indices columns, const RowVector& mean, const Matrix& coefficients) const;
+  /// The target less `bias`, on the rows of validation().
+  Matrix errors(int fold, const RowVector& bias) const;
   /// Records the predictions bias + deviations, where `deviations` is linear in the rows of validation().
-  void record(int fold, const Matrix& deviations, const RowVector& bias, Scoresheet& sheet) const;
+  void record(int fold, Matrix deviations, const RowVector& bias, Scoresheet& sheet) const;
   /// About how many bytes moments() and validation() work through.
   double bytes(int columns) const;
 
  private:
   void sum_folds();
+  /// Balanced weights differ from fold to fold, so each fold is summed by itself.
+  void sum_weighted_folds();
+  Moments moments_of_rows(int fold, Indices columns) const;
   /// Raw sums over a fold's training rows: for `columns` and then the tail, against `partners` and then the
   /// tail.
   Matrix raw(int fold, Indices columns, Indices partners) const;
@@ -45,7 +58,7 @@ class CrossProducts {
 
   struct StandIns {
     Matrix rows;
-    RowVector total_squares;  ///< of each target, about its mean in the fold
+    Vector total_squares;  ///< of each target, about its mean in the fold
   };
 
   Problem problem_;
@@ -53,6 +66,7 @@ class CrossProducts {
   Matrix total_;                     ///< empty on a wide table
   std::vector<Matrix> training_;     ///< empty if they would not fit the cache
   std::vector<StandIns> stand_ins_;  ///< empty where the real rows serve
+  ValidationRows real_rows_;
 };
 
 }  // namespace pare

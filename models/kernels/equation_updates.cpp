@@ -80,9 +80,7 @@ class ParentFit {
   /// `projected` is rows() times the transposed factor of `inverse`.
   Updates removals(const std::vector<int>& dropped, const Solver::Inverse& inverse,
                    const Matrix& projected) const {
-    std::vector<int> places(dropped.size());
-    std::ranges::transform(dropped, places.begin(),
-                           [&](int j) { return std::ranges::lower_bound(columns_, j) - columns_.begin(); });
+    const std::vector<int> places = places_in(columns_, dropped);
     const Indices at = places;
     Matrix factor = inverse.factor(Eigen::all, at);
     Vector diagonal = inverse.diagonal(at);
@@ -152,10 +150,11 @@ class EquationValidator : public MomentValidator {
         model_(&model),
         settings_(model.settings(problem.samples())),
         by_leverage_(problem.pooled() && problem.folds() == problem.samples().rows() &&
+                     !problem.samples().target().trains_weighted() &&
                      !model.equations(products().moments(kAllRows, {}), settings_.front()).discriminant()) {}
 
   int moves_at_once(int size) const override {
-    return moves_within_seconds(samples().rows() * (size + 20.0));
+    return moves_within_seconds(samples().rows() * (std::min(size, samples().rows()) + 20.0));
   }
 
   std::vector<double> move_merits(const Subset& parent, Indices features) const override {
@@ -218,14 +217,14 @@ class EquationValidator : public MomentValidator {
     const bool dropping = contains(parent, moves.front());
     const Solver::Inverse inverse = dropping ? fit.inverse() : Solver::Inverse{};
     const Matrix projected = dropping ? product(fit.rows(), Matrix(inverse.factor.transpose())) : Matrix();
-    const Index block = std::clamp<Index>((1 << 17) / (fit.rows().rows() + 1), 8, 128);
+    const Index block = std::clamp<Index>((1 << 17) / (fit.rows().rows() + 1), 16, 128);
     parallel_blocks(size_of(moves), block, [&](Index first, Index count) {
       const std::vector<int> columns = layout.columns_of(moves.subspan(first, count));
       Updates updates = dropping ? fit.removals(columns, inverse, projected) : fit.additions(columns);
       for (Index i = first, column = 0; i < first + count; column += layout.width(moves[i++])) {
-        const std::optional<Outlook> outlook = fit.updated(updates, column, layout.width(moves[i]));
+        std::optional<Outlook> outlook = fit.updated(updates, column, layout.width(moves[i]));
         if (outlook && fold != kAllRows) {
-          products().record(fold, outlook->deviations, outlook->bias, sheets[i]);
+          products().record(fold, std::move(outlook->deviations), outlook->bias, sheets[i]);
         } else {
           record(toggled(parent, moves[i]), fold, setting, outlook, sheets[i]);
         }
@@ -258,7 +257,6 @@ class EquationValidator : public MomentValidator {
 }  // namespace
 
 std::unique_ptr<Validator> EquationModel::validator(const Problem& problem) const {
-  if (!shares_products(problem)) return std::make_unique<Validator>(*this, problem);
   return std::make_unique<EquationValidator>(*this, problem);
 }
 

@@ -1,97 +1,243 @@
+// Items are numbered so that the targets come first, and then the features from the last to the first. What
+// may still be added to a subset is then a leading block, and adding feature j is one step of Gaussian
+// elimination: every item i before it loses the share A(j, i) / A(j, j) of j. Each fold has a SIMD lane.
+
 #include "models/kernels/equation_walker.hpp"
 
+#include <hwy/highway.h>
+
 #include <algorithm>
+
+#include "framework/products.hpp"
 
 namespace pare {
 namespace {
 
-/// One fold after some columns have been eliminated. The parts that have a row or column for each feature
-/// hold only the last ones, those that may still be added, and are indexed from their end.
-struct Eliminated {
-  Matrix schur;      ///< its lower triangle
-  Vector pivots;     ///< its diagonal
-  Matrix residuals;  ///< a column for each feature
-  Matrix rows;
-  Matrix deviations;
-  RowVector bias;
-  bool sound = true;  ///< false below a pivot that was too small
-};
+constexpr int kFoldLanes = 8;
+using FoldLanes = Eigen::Array<double, kFoldLanes, 1>;
+using LaneList = Eigen::Array<double, kFoldLanes, Eigen::Dynamic>;
 
-class EquationWalker : public Walker {
+bool all_above(const double* values, const double* bounds) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::CappedTag<double, kFoldLanes> tag;
+  bool above = true;
+  for (std::size_t lane = 0; lane < kFoldLanes; lane += hn::MaxLanes(tag))
+    above = above && hn::AllTrue(tag, hn::Gt(hn::LoadU(tag, values + lane), hn::LoadU(tag, bounds + lane)));
+  return above;
+}
+
+/// A symmetric matrix in each lane, as the rows of its lower triangle.
+class Triangle {
  public:
-  struct Shared {
-    const Judge* judge;
-    const CrossProducts* products;
-    Subset keep;
-    Subset free;
-    std::vector<Vector> least_pivots;
-    double self_weight = 0;
-  };
+  void reserve(Index items) {
+    if (cells_.cols() < start(items)) cells_.resize(kFoldLanes, start(items));
+  }
+  auto operator()(Index i, Index k) { return cells_.col(start(i) + k); }
+  auto operator()(Index i, Index k) const { return cells_.col(start(i) + k); }
 
-  EquationWalker(std::shared_ptr<const Shared> shared, Scoresheet sheet, std::vector<Eliminated> folds,
-                 int depth)
-      : shared_(std::move(shared)), sheet_(std::move(sheet)), levels_(depth + 1) {
-    levels_.back() = std::move(folds);
+  void set_lane(int lane, const Matrix& whole) {
+    reserve(whole.rows());
+    for (Index i = 0; i < whole.rows(); ++i)
+      cells_.row(lane).segment(start(i), i + 1) = whole.row(i).head(i + 1);
   }
 
-  std::unique_ptr<Walker> clone(int depth) const override {
-    return std::make_unique<EquationWalker>(shared_, sheet_, levels_[depth], depth);
-  }
-
-  double descend(Indices chosen, bool scored, int deeper) override {
-    const int depth = size_of(chosen);
-    if (size_of(levels_) == depth) levels_.emplace_back(levels_.back().size());
-    bool sound = true;
-    for (int fold = 0; fold < size_of(levels_[depth]); ++fold) {
-      Eliminated& next = levels_[depth][fold];
-      eliminate(levels_[depth - 1][fold], size_of(shared_->free) - chosen.back(), deeper,
-                shared_->least_pivots[fold], shared_->self_weight, next);
-      sound = sound && next.sound;
-      if (scored && sound) shared_->products->record(fold, next.deviations, next.bias, sheet_);
-    }
-    if (!scored) return 0;
-    return sound ? sheet_.merit() : shared_->judge->merit(united(shared_->keep, pick(shared_->free, chosen)));
-  }
-
-  /// Eliminates the feature that stands `from_end` before the end. Only what `deeper` more steps need is
-  /// updated.
-  static void eliminate(const Eliminated& from, Index from_end, int deeper, const Vector& least_pivots,
-                        double self_weight, Eliminated& to) {
-    const Index j = from.pivots.size() - from_end;
-    const Index later = from_end - 1;
-    to.sound = from.sound && from.pivots(j) > least_pivots(least_pivots.size() - from_end);
-    if (!to.sound) return;
-    const double step = 1 / from.pivots(j);
-    const auto z = from.rows.col(j);
-    const auto r = from.residuals.col(j);
-    to.deviations.resizeLike(from.deviations);
-    for (Index t = 0; t < r.size(); ++t) to.deviations.col(t) = from.deviations.col(t) + step * r(t) * z;
-    to.bias = from.bias + step * self_weight * r.transpose().cwiseAbs2();
-    if (deeper == 0 || later == 0) return;
-    if (to.pivots.size() < later) {
-      to.pivots.resize(later);
-      to.residuals.resize(r.size(), later);
-      to.rows.resize(z.size(), later);
-      to.schur.resize(deeper > 1 ? later : 0, deeper > 1 ? later : 0);
-    }
-    const Index offset = to.pivots.size() - later;
-    const auto coupling = from.schur.col(j).tail(later);
-    for (Index i = 0; i < later; ++i) {
-      const double share = step * coupling(i);
-      to.pivots(offset + i) = from.pivots(j + 1 + i) - share * coupling(i);
-      to.residuals.col(offset + i) = from.residuals.col(j + 1 + i) - share * r;
-      to.rows.col(offset + i) = from.rows.col(j + 1 + i) - share * z;
-      if (deeper > 1)
-        to.schur.col(offset + i).tail(later - i) =
-            from.schur.col(j + 1 + i).tail(later - i) - share * coupling.tail(later - i);
+  /// Sets the cells that `deeper` more steps will read to cell(i, k). Targets never meet each other.
+  template <class Cell>
+  void fill(Index targets, Index items, int deeper, const Cell& cell) {
+    reserve(items);
+    for (Index i = 0; i < items; ++i) {
+      const Index partners = i < targets ? 0 : (deeper > 1 ? i : targets);
+      for (Index k = 0; k < partners; ++k) (*this)(i, k) = cell(i, k);
+      (*this)(i, i) = cell(i, i);
     }
   }
 
  private:
-  std::shared_ptr<const Shared> shared_;
-  Scoresheet sheet_;
-  std::vector<std::vector<Eliminated>> levels_;  ///< by depth, then by fold
+  static Index start(Index row) { return row * (row + 1) / 2; }
+
+  LaneList cells_;
 };
+
+/// One fold's validation rows, as far as the chosen features leave them unexplained.
+struct HeldRows {
+  Matrix features;
+  Matrix predictions;
+};
+
+/// Up to kFoldLanes folds after some features have been eliminated.
+struct Eliminated {
+  Triangle training;            ///< the Schur complement of [0 B'; B A]
+  Triangle validation;          ///< the products of the errors and the held rows, if sums of squares suffice
+  std::vector<HeldRows> folds;  ///< otherwise
+};
+
+struct Level {
+  std::vector<Eliminated> groups;
+  bool sound = true;  ///< false below a pivot that was too small
+};
+
+/// What all walks over one problem share.
+struct Terrain {
+  const Judge* judge = nullptr;
+  const Problem* problem = nullptr;
+  Subset keep;
+  Subset free;
+  Index targets = 0;
+  double self_weight = 0;
+  std::vector<LaneList> least_pivots;  ///< of each item
+  Matrix total_squares;                ///< of each target (a row) in each fold
+  bool by_squares = false;
+  Level root;
+};
+
+class EquationWalker : public Walker {
+ public:
+  EquationWalker(std::shared_ptr<const Terrain> terrain, Scoresheet sheet, const Level& start, int depth)
+      : terrain_(std::move(terrain)),
+        sheet_(std::move(sheet)),
+        start_(&start),
+        start_depth_(depth),
+        shares_(kFoldLanes, terrain_->least_pivots.front().cols()),
+        pulls_(kFoldLanes, shares_.cols()) {}
+
+  std::unique_ptr<Walker> clone(int depth) const override {
+    return std::make_unique<EquationWalker>(terrain_, sheet_, level(depth), depth);
+  }
+
+  [[gnu::flatten]] double descend(Indices chosen, bool scored, int deeper) override {
+    const int depth = size_of(chosen);
+    if (size_of(levels_) < depth - start_depth_) levels_.push_back(std::make_unique<Level>());
+    Level& next = *levels_[depth - start_depth_ - 1];
+    const bool sound = eliminate(level(depth - 1), size_of(terrain_->free) - 1 - chosen.back(), deeper, next);
+    if (!scored) return 0;
+    if (!sound) return terrain_->judge->merit(united(terrain_->keep, pick(terrain_->free, chosen)));
+    for (int fold = 0; fold < terrain_->problem->folds(); ++fold)
+      record(fold, next.groups[fold / kFoldLanes]);
+    return sheet_.merit();
+  }
+
+  /// Adds the feature that has `later` others after it, and says whether every pivot could be trusted.
+  bool eliminate(const Level& from, Index later, int deeper, Level& to) {
+    const Index targets = terrain_->targets;
+    const Index j = targets + later;
+    const Index items = deeper == 0 ? targets : j;
+    to.groups.resize(from.groups.size());
+    to.sound = from.sound;
+    for (std::size_t group = 0; to.sound && group < from.groups.size(); ++group) {
+      const Eliminated& before = from.groups[group];
+      Eliminated& after = to.groups[group];
+      const Triangle& a = before.training;
+      to.sound = all_above(a(j, j).data(), &terrain_->least_pivots[group](0, j));
+      const FoldLanes step = a(j, j).inverse();
+      for (Index i = 0; i < items; ++i) shares_.col(i) = step * a(j, i);
+      if (items > targets) {
+        after.training.fill(targets, items, deeper, [&](Index i, Index k) -> FoldLanes {
+          return a(i, k) - shares_.col(i) * a(j, k);
+        });
+      }
+      if (terrain_->by_squares) {
+        follow_squares(before.validation, j, items, deeper, after.validation);
+      } else {
+        follow_rows(before, j, items, after);
+      }
+    }
+    return to.sound;
+  }
+
+ private:
+  const Level& level(int depth) const {
+    return depth == start_depth_ ? *start_ : *levels_[depth - start_depth_ - 1];
+  }
+
+  /// (i - s j)' (k - t j) = i' k - s (j' k - t j' j / 2) - t (j' i - s j' j / 2).
+  void follow_squares(const Triangle& v, Index j, Index items, int deeper, Triangle& to) {
+    const FoldLanes half = v(j, j) * 0.5;
+    for (Index i = 0; i < items; ++i) pulls_.col(i) = v(j, i) - shares_.col(i) * half;
+    to.fill(terrain_->targets, items, deeper, [&](Index i, Index k) -> FoldLanes {
+      return v(i, k) - shares_.col(i) * pulls_.col(k) - shares_.col(k) * pulls_.col(i);
+    });
+  }
+
+  void follow_rows(const Eliminated& from, Index j, Index items, Eliminated& to) const {
+    const Index targets = terrain_->targets;
+    to.folds.resize(from.folds.size());
+    for (int lane = 0; lane < size_of(from.folds); ++lane) {
+      const HeldRows& before = from.folds[lane];
+      HeldRows& after = to.folds[lane];
+      const Index rows = before.predictions.rows();
+      const double* z = &before.features(0, j - targets);
+      after.predictions.resizeLike(before.predictions);
+      for (Index t = 0; t < targets; ++t) {
+        add_share(&before.predictions(0, t), shares_(lane, t), z,
+                  terrain_->self_weight * from.training(j, t)(lane), &after.predictions(0, t), rows);
+      }
+      if (after.features.cols() < items - targets) after.features.resize(rows, items - targets);
+      for (Index i = 0; i < items - targets; ++i)
+        add_share(&before.features(0, i), -shares_(lane, targets + i), z, 0, &after.features(0, i), rows);
+    }
+  }
+
+  /// A plain loop, since a fold may be too short to repay Eigen's search for alignment.
+  static void add_share(const double* from, double share, const double* z, double offset,
+                        double* __restrict to, Index rows) {
+    for (Index i = 0; i < rows; ++i) to[i] = from[i] + share * (z[i] + offset);
+  }
+
+  void record(int fold, const Eliminated& state) {
+    const Terrain& terrain = *terrain_;
+    if (!terrain.by_squares) {
+      sheet_.record(fold, state.folds[fold % kFoldLanes].predictions);
+      return;
+    }
+    // What subtraction leaves of a perfect fit is noise, which must not set such fits apart.
+    constexpr double kNoise = 1e-13;
+    const double rows = terrain.problem->truth(fold).rows();
+    double sum = 0;
+    for (Index t = 0; t < terrain.targets; ++t) {
+      const double residual = state.validation(t, t)(fold % kFoldLanes);
+      const double total = terrain.total_squares(t, fold);
+      sum += terrain.problem->metric().from_squares(residual > kNoise * total ? residual : 0, total, rows);
+    }
+    sheet_.record(fold, terrain.targets == 1 ? sum : sum / static_cast<double>(terrain.targets));
+  }
+
+  std::shared_ptr<const Terrain> terrain_;
+  Scoresheet sheet_;
+  const Level* start_;
+  int start_depth_;
+  std::vector<std::unique_ptr<Level>> levels_;  ///< below the start
+  LaneList shares_;
+  LaneList pulls_;
+};
+
+/// Fills a lane of the root from a fold's equations. `columns` are in the order of the items.
+void lay_out(Terrain& terrain, int lane, const EquationModel& model, const Setting& setting,
+             const CrossProducts& products, Indices columns) {
+  const int fold = std::min(lane, terrain.problem->folds() - 1);  // spare lanes repeat the last
+  const Moments moments = products.moments(fold, columns);
+  const Equations equations = model.equations(moments, setting);
+  const Index features = size_of(columns);
+  const Index targets = terrain.targets;
+  Eliminated& state = terrain.root.groups[lane / kFoldLanes];
+
+  Matrix whole = Matrix::Zero(targets + features, targets + features);
+  whole.bottomRows(features) << equations.rhs, equations.matrix(moments.scatter.gram());
+  state.training.set_lane(lane % kFoldLanes, whole);
+  terrain.least_pivots[lane / kFoldLanes].row(lane % kFoldLanes).tail(features) =
+      kSafePivot * (equations.regular ? Vector(whole.diagonal().tail(features)) : equations.reference);
+  terrain.self_weight = equations.self_weight();
+
+  Matrix rows = products.validation(fold, columns, moments.x_mean);
+  if (terrain.by_squares) {
+    Matrix both(rows.rows(), targets + features);
+    both << products.errors(fold, equations.bias), rows;
+    state.validation.set_lane(lane % kFoldLanes, gram(both));
+    terrain.total_squares.col(fold) = terrain.problem->truth(fold).centred_squares();
+  } else if (fold == lane) {
+    Matrix predictions = equations.bias.replicate(rows.rows(), 1);
+    state.folds.push_back({std::move(rows), std::move(predictions)});
+  }
+}
 
 }  // namespace
 
@@ -99,8 +245,8 @@ bool walks_by_updates(const Problem& problem, Indices features) {
   constexpr double kMostCells = 4e6;
   const double count = size_of(features);
   return !problem.pooled() && problem.samples().layout().columns_of(features).size() == features.size() &&
-         count * (count * problem.folds() +
-                  (problem.metric().from_squares != nullptr ? 0 : problem.samples().rows())) <=
+         count * (count * std::max(kFoldLanes, problem.folds()) +
+                  (scored_by_squares(problem) ? 0 : problem.samples().rows())) <=
              kMostCells;
 }
 
@@ -108,33 +254,32 @@ std::unique_ptr<Walker> walker_by_updates(const Judge& judge, const EquationMode
                                           const Setting& setting, const Problem& problem,
                                           const CrossProducts& products, const Subset& keep,
                                           const Subset& free) {
-  std::vector<int> features = keep;
-  features.insert(features.end(), free.begin(), free.end());
+  std::vector<int> features(free.rbegin(), free.rend());
+  features.insert(features.end(), keep.begin(), keep.end());
   const std::vector<int> columns = problem.samples().layout().columns_of(features);
-  auto shared =
-      std::make_shared<EquationWalker::Shared>(EquationWalker::Shared{&judge, &products, keep, free, {}});
-  std::vector<Eliminated> folds;
-  for (int fold = 0; fold < problem.folds(); ++fold) {
-    const Moments moments = products.moments(fold, columns);
-    const Equations equations = model.equations(moments, setting);
-    Eliminated state{.schur = equations.matrix(moments.scatter.gram()),
-                     .residuals = equations.rhs.transpose(),
-                     .rows = products.validation(fold, columns, moments.x_mean),
-                     .bias = equations.bias};
-    state.pivots = state.schur.diagonal();
-    state.deviations = Matrix::Zero(state.rows.rows(), state.bias.size());
-    shared->least_pivots.emplace_back(kSafePivot * (equations.regular ? state.pivots : equations.reference));
-    shared->self_weight = equations.self_weight();
-    for (int i = 0; i < size_of(keep); ++i) {
-      Eliminated next;
-      EquationWalker::eliminate(state, size_of(features) - i, 2, shared->least_pivots.back(),
-                                shared->self_weight, next);
-      state = std::move(next);
-    }
-    folds.push_back(std::move(state));
+  const Index targets = problem.samples().target().outputs();
+  const int groups = (problem.folds() + kFoldLanes - 1) / kFoldLanes;
+  const auto terrain = std::make_shared<Terrain>(
+      Terrain{.judge = &judge,
+              .problem = &problem,
+              .keep = keep,
+              .free = free,
+              .targets = targets,
+              .least_pivots = std::vector(groups, LaneList(kFoldLanes, targets + size_of(features))),
+              .total_squares = Matrix(targets, problem.folds()),
+              .by_squares = scored_by_squares(problem),
+              .root = {std::vector<Eliminated>(groups)}});
+  for (int lane = 0; lane < groups * kFoldLanes; ++lane)
+    lay_out(*terrain, lane, model, setting, products, columns);
+
+  auto walker = std::make_unique<EquationWalker>(
+      terrain, Scoresheet(problem, model.output(task_of(problem.samples()))), terrain->root, 0);
+  for (int later = size_of(features) - 1; later >= size_of(free); --later) {
+    Level next;
+    walker->eliminate(terrain->root, later, 2, next);
+    terrain->root = std::move(next);
   }
-  return std::make_unique<EquationWalker>(
-      std::move(shared), Scoresheet(problem, model.output(task_of(problem.samples()))), std::move(folds), 0);
+  return walker;
 }
 
 }  // namespace pare

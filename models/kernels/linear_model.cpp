@@ -6,23 +6,28 @@
 namespace pare {
 namespace {
 
-/// Gives `sink` the product of `centred` with each map's coefficients, skipping columns that no map uses.
-void apply_each(const std::vector<LinearMap>& maps, const Matrix& centred, const PredictionSink& sink) {
+/// The product of some of the centred columns, given by their places, with coefficients for them.
+using Multiply = std::function<Matrix(Indices used, const Matrix& coefficients)>;
+
+/// Gives `sink` the product with each map's coefficients, skipping columns that no map uses.
+void apply_each(const std::vector<LinearMap>& maps, const Multiply& multiply,
+                const std::function<void(int, Matrix)>& sink) {
+  std::vector<int> used = sequence(static_cast<int>(maps[0].coefficients.rows()));
   if (maps.size() == 1) {
-    sink(0, product(centred, maps[0].coefficients));
+    sink(0, multiply(used, maps[0].coefficients));
     return;
   }
-  Vector use = Vector::Zero(centred.cols());
+  Vector use = Vector::Zero(size_of(used));
   for (const LinearMap& map : maps) use += map.coefficients.cwiseAbs().rowwise().sum();
-  std::vector<int> used = sequence(static_cast<int>(centred.cols()));
+
   std::erase_if(used, [&](int j) { return use(j) == 0; });
   const Index outputs = maps[0].bias.size();
-  const Matrix columns = centred(Eigen::all, Indices(used));
+
   parallel_blocks(size_of(maps), std::max<Index>(1, 32 / outputs), [&](Index first, Index count) {
     Matrix stacked(used.size(), count * outputs);
     for (Index i = 0; i < count; ++i)
       stacked.middleCols(i * outputs, outputs) = maps[first + i].coefficients(Indices(used), Eigen::all);
-    const Matrix all = product(columns, stacked);
+    const Matrix all = multiply(used, stacked);
     for (Index i = 0; i < count; ++i) sink(static_cast<int>(first + i), all.middleCols(i * outputs, outputs));
   });
 }
@@ -30,7 +35,7 @@ void apply_each(const std::vector<LinearMap>& maps, const Matrix& centred, const
 }  // namespace
 
 Matrix LinearFit::predict(const Matrix& x) const {
-  return centred_product(x, centre_, map_.coefficients).rowwise() + map_.bias;
+  return shifted(centred_product(x, centre_, map_.coefficients), map_.bias);
 }
 
 Description LinearFit::describe() const {
@@ -39,8 +44,12 @@ Description LinearFit::describe() const {
 
 void predict_with_each(const std::vector<LinearMap>& maps, const RowVector& centre, const Matrix& x,
                        const PredictionSink& sink) {
-  apply_each(maps, x.rowwise() - centre,
-             [&](int i, const Matrix& deviations) { sink(i, deviations.rowwise() + maps[i].bias); });
+  const auto multiply = [&](Indices used, const Matrix& coefficients) {
+    if (size_of(used) == x.cols()) return centred_product(x, centre, coefficients);
+    return centred_product(Matrix(x(Eigen::all, used)), centre(used), coefficients);
+  };
+  apply_each(maps, multiply,
+             [&](int i, Matrix deviations) { sink(i, shifted(std::move(deviations), maps[i].bias)); });
 }
 
 std::unique_ptr<Fitted> MomentModel::fit(const Samples& samples, const Setting& setting) const {
@@ -55,7 +64,7 @@ void MomentModel::predict_each(const Samples& train, Settings settings, const Ma
 }
 
 std::unique_ptr<Validator> MomentModel::validator(const Problem& problem) const {
-  if (!shares_products(problem)) return Model::validator(problem);
+  if (!needs_only_moments(task_of(problem.samples()))) return Model::validator(problem);
   return std::make_unique<MomentValidator>(*this, problem);
 }
 
@@ -63,8 +72,11 @@ void MomentValidator::score_fold(const Subset& subset, int fold, Settings settin
   const std::vector<int> columns = samples().layout().columns_of(subset);
   const Moments moments = products_.moments(fold, columns);
   const std::vector<LinearMap> maps = solve_(moments, settings);
-  apply_each(maps, products_.validation(fold, columns, moments.x_mean), [&](int i, const Matrix& deviations) {
-    products_.record(fold, deviations, maps[i].bias, sheets[i]);
+  const auto multiply = [&](Indices used, const Matrix& coefficients) {
+    return products_.deviations(fold, pick(columns, used), moments.x_mean(used), coefficients);
+  };
+  apply_each(maps, multiply, [&](int i, Matrix deviations) {
+    products_.record(fold, std::move(deviations), maps[i].bias, sheets[i]);
   });
 }
 

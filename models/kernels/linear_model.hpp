@@ -44,10 +44,6 @@ class MomentModel : public Model {
   virtual std::vector<LinearMap> solve(const Moments& moments, Settings settings) const = 0;
   /// False for a task on which it needs the rows after all.
   virtual bool needs_only_moments(Task /*task*/) const { return true; }
-  /// Whether shared cross-products, which know no weights, can serve a problem.
-  bool shares_products(const Problem& problem) const {
-    return needs_only_moments(task_of(problem.samples())) && !problem.samples().target().trains_weighted();
-  }
 
   bool has_weights() const override { return true; }
   std::unique_ptr<Fitted> fit(const Samples& samples, const Setting& setting) const override;

@@ -28,7 +28,10 @@ class ExtractedMomentModel : public ExtractedModel {
       : ExtractedModel(extractor, model), extractor_(extractor.get()), model_(model.get()) {}
 
   std::unique_ptr<Validator> validator(const Problem& problem) const override {
-    if (!model_->shares_products(problem)) return ExtractedModel::validator(problem);
+    // Weights reach the model, but not the extractor.
+    if (!model_->needs_only_moments(task_of(problem.samples())) ||
+        problem.samples().target().trains_weighted())
+      return ExtractedModel::validator(problem);
     return std::make_unique<MomentValidator>(
         *this, problem,
         [this](const Moments& moments, Settings settings) { return solve(moments, settings); });
@@ -80,8 +83,8 @@ PrincipalAxes::PrincipalAxes(Parameters& parameters, bool centred)
 Projection PrincipalAxes::directions(const Moments& moments) const {
   const RowVector offset = centred_ ? RowVector::Zero(moments.x_mean.size()) : moments.x_mean;
   const bool wide = moments.scatter.wide();
-  const Matrix shifted = wide && !centred_ ? Matrix(moments.scatter.rows().rowwise() + offset) : Matrix();
-  const Matrix& rows = centred_ ? moments.scatter.rows() : shifted;
+  const Matrix uncentred = wide && !centred_ ? shifted(moments.scatter.rows(), offset) : Matrix();
+  const Matrix& rows = centred_ ? moments.scatter.held() : uncentred;
   const Spectrum spectrum(wide ? outer_gram(rows)
                                : moments.scatter.gram() +
                                      moments.rows * offset.transpose().lazyProduct(offset));

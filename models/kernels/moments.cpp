@@ -14,6 +14,12 @@ Vector with_centring_noise(const Vector& squares, const RowVector& mean, double 
 
 }  // namespace
 
+Scatter Scatter::of_sums(const Matrix& raw, Index columns) {
+  const Vector x_sums = raw.topRightCorner(columns, 1);
+  const double rows = raw(raw.rows() - 1, raw.cols() - 1);
+  return of_gram(raw.topLeftCorner(columns, columns) - x_sums.lazyProduct(x_sums.transpose() / rows));
+}
+
 Matrix Scatter::gram() const { return has_rows_ ? pare::gram(held_) : held_; }
 
 Matrix Scatter::block(Indices rows, Indices columns) const {
@@ -39,21 +45,27 @@ Moments Moments::of_rows(Matrix x, const Matrix& y, const Vector& weights) {
   const bool weighted = weights.size() > 0;
   Moments moments;
   moments.rows = weighted ? weights.sum() : static_cast<double>(x.rows());
-  const auto mean_of = [&](const Matrix& values) {
-    return weighted ? RowVector(cross_product(values, weights).transpose() / moments.rows)
-                    : RowVector(values.colwise().mean());
+  const Eigen::ArrayXd roots = weights.array().sqrt();
+  const auto centre = [&](Eigen::Ref<Vector> column) {
+    const double mean = (weighted ? column.dot(weights) : column.sum()) / moments.rows;
+    column.array() -= mean;
+    if (weighted) column.array() *= roots;
+    return mean;
   };
-  moments.x_mean = mean_of(x);
-  moments.y_mean = mean_of(y);
-  x.rowwise() -= moments.x_mean;
-  moments.y_rows = y.rowwise() - moments.y_mean;
-  if (weighted) {
-    x.array().colwise() *= weights.array().sqrt().eval();
-    moments.y_rows.array().colwise() *= weights.array().sqrt().eval();
-  }
+  moments.y_rows = y;
+  moments.y_mean.resize(y.cols());
+  for (Index t = 0; t < y.cols(); ++t) moments.y_mean(t) = centre(moments.y_rows.col(t));
   moments.y_squares = moments.y_rows.squaredNorm();
-  moments.cross = cross_product(x, moments.y_rows);
-  moments.squares = x.colwise().squaredNorm();
+  moments.x_mean.resize(x.cols());
+  moments.squares.resize(x.cols());
+  moments.cross.resize(x.cols(), y.cols());
+  parallel_blocks(x.cols(), 32 + (1 << 16) / x.rows(), [&](Index first, Index count) {
+    for (Index j = first; j < first + count; ++j) {
+      moments.x_mean(j) = centre(x.col(j));
+      moments.squares(j) = x.col(j).squaredNorm();
+    }
+    moments.cross.middleRows(first, count) = cross_product(x.middleCols(first, count), moments.y_rows);
+  });
   moments.reference = with_centring_noise(moments.squares, moments.x_mean, moments.rows);
   moments.silence_flat_columns();
   for (Index j = 0; j < x.cols(); ++j) {
@@ -63,25 +75,17 @@ Moments Moments::of_rows(Matrix x, const Matrix& y, const Vector& weights) {
   return moments;
 }
 
-Moments Moments::of(const Samples& samples) {
+Moments Moments::of(const Samples& samples, const Vector& weights) {
   constexpr int kFewRows = 1000;
   if (samples.rows() <= std::max(kFewRows, 2 * samples.columns()))
-    return of_rows(samples.matrix(), samples.target().values);
+    return of_rows(samples.matrix(), samples.target().values, weights);
   const Sums sums(samples);
-  const Matrix raw = sums.over(sequence(samples.rows()));
+  const Matrix raw = sums.over(sequence(samples.rows()), weights);
   const Index p = samples.columns();
   const Vector squares = raw.diagonal().head(p);
   Moments moments{
       sums.margins(sequence(samples.columns()), raw.rightCols(size_of(sums.tail())), squares, squares)};
-  moments.scatter = Scatter::of_gram(raw.topLeftCorner(p, p));
-  return moments;
-}
-
-Moments Moments::weighted(const Samples& samples) {
-  const Target& target = samples.target();
-  if (!target.trains_weighted()) return of(samples);
-  Moments moments = of_rows(samples.matrix(), target.values, target.training_weights());
-  if (samples.rows() > 2 * samples.columns()) moments.scatter = Scatter::of_gram(moments.scatter.gram());
+  moments.scatter = Scatter::of_sums(raw, p);
   return moments;
 }
 
@@ -89,8 +93,13 @@ Sums::Sums(Samples samples) : samples_(std::move(samples)) {
   const int p = samples_.columns();
   const Matrix& y = samples_.target().values;
   centre_ = RowVector::Zero(p + y.cols() + 1);
-  parallel_blocks(p, 1 + (1 << 16) / samples_.rows(), [&](Index first, Index count) {
-    for (Index j = first; j < first + count; ++j) centre_(j) = samples_.column(static_cast<int>(j)).mean();
+  // Any point near the mean keeps the digits, and rows are in random order.
+  constexpr int kEnoughRows = 2000;
+  const Rows some = sequence(std::min(kEnoughRows, samples_.rows()));
+  const std::vector<int> columns = sequence(p);
+  parallel_blocks(p, 1 + (1 << 16) / size_of(some), [&](Index first, Index count) {
+    centre_.segment(first, count) =
+        samples_.block(some, Indices(columns).subspan(first, count)).colwise().mean();
   });
   centre_.segment(p, y.cols()) = y.colwise().mean();
   for (int j = p; j < size(); ++j) tail_.push_back(j);
@@ -98,8 +107,7 @@ Sums::Sums(Samples samples) : samples_(std::move(samples)) {
 
 Matrix Sums::rows(Indices rows, Indices x) const {
   const Index outputs = size_of(tail_) - 1;
-  Matrix block = samples_.block(rows, x);
-  block.rowwise() -= RowVector(centre_(x));
+  Matrix block = shifted(samples_.block(rows, x), -centre_(x));
   block.conservativeResize(Eigen::NoChange, block.cols() + outputs + 1);
   block.middleCols(size_of(x), outputs) =
       samples_.target().values(rows, Eigen::all).rowwise() - centre_.segment(tail_[0], outputs);
@@ -107,10 +115,14 @@ Matrix Sums::rows(Indices rows, Indices x) const {
   return block;
 }
 
-Matrix Sums::over(Indices rows) const {
+Matrix Sums::over(Indices rows, const Vector& weights) const {
   const std::vector<int> all = sequence(samples_.columns());
-  return streamed_gram(size_of(rows), size(),
-                       [&](Index first, Index count) { return this->rows(rows.subspan(first, count), all); });
+  const Eigen::ArrayXd roots = weights.array().sqrt();
+  return streamed_gram(size_of(rows), size(), [&](Index first, Index count) {
+    Matrix block = this->rows(rows.subspan(first, count), all);
+    if (roots.size() > 0) block.array().colwise() *= roots.segment(first, count);
+    return block;
+  });
 }
 
 Margins Sums::margins(Indices x, const Matrix& with_tail, const Vector& raw_squares,

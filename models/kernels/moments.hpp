@@ -10,12 +10,16 @@ class Scatter {
   Scatter() = default;
   static Scatter of_rows(Matrix centred) { return {std::move(centred), true}; }
   static Scatter of_gram(Matrix gram) { return {std::move(gram), false}; }
+  /// From the Gram matrix of so many columns, about any centre, and others of which the last is of ones.
+  static Scatter of_sums(const Matrix& raw, Index columns);
 
   bool has_rows() const { return has_rows_; }
   /// Whether X is held, and is the smaller side.
   bool wide() const { return has_rows_ && held_.rows() <= held_.cols(); }
-  /// X if it is held, and otherwise S.
+  /// X, which must be held.
   const Matrix& rows() const { return held_; }
+  /// X if it is held, and otherwise S.
+  const Matrix& held() const { return held_; }
 
   Matrix gram() const;
   Matrix block(Indices rows, Indices columns) const;
@@ -52,9 +56,9 @@ struct Moments : Margins {
   /// Holds the rows themselves, each times the root of its weight if there are any; `rows` is then their sum.
   static Moments of_rows(Matrix x, const Matrix& y, const Vector& weights = {});
   /// Holds the rows, unless they are many and the Gram matrix is far smaller.
-  static Moments of(const Samples& samples);
+  static Moments of(const Samples& samples, const Vector& weights = {});
   /// The same under the training weights.
-  static Moments weighted(const Samples& samples);
+  static Moments weighted(const Samples& samples) { return of(samples, samples.target().training_weights()); }
 };
 
 /// Sums of squares and products of the columns [X - centre, Y - centre, 1] of a table, from which the moments
@@ -70,8 +74,8 @@ class Sums {
 
   /// Those rows of the columns `x`, followed by the tail.
   Matrix rows(Indices rows, Indices x) const;
-  /// The Gram matrix of all columns over those rows.
-  Matrix over(Indices rows) const;
+  /// The Gram matrix of all columns over those rows, which may each have a weight.
+  Matrix over(Indices rows, const Vector& weights = {}) const;
   /// Turns raw sums into margins. `with_tail` has a row for each column of `x` and then of the tail.
   Margins margins(Indices x, const Matrix& with_tail, const Vector& raw_squares,
                   const Vector& all_squares) const;

@@ -44,7 +44,7 @@ class NearestLanes {
     std::ptrdiff_t noted = noted_;
     std::int32_t* HWY_RESTRICT distances = distances_.data();
     std::int32_t* HWY_RESTRICT ids = ids_.data();
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int i = 0; i < count; ++i) {
       const auto [distance, id] = point(i);
       hn::StoreU(hn::BitCast(kInts, distance), kInts, distances + noted * kLanes);

@@ -1,7 +1,11 @@
 #include "models/kernels/neighbours.hpp"
 
+#include <oneapi/tbb/spin_mutex.h>
+
 #include <algorithm>
-#include <optional>
+#include <mutex>
+#include <vector>
+
 #include "framework/parallel.hpp"
 #include "models/kernels/query_block.hpp"
 
@@ -9,100 +13,88 @@ namespace pare {
 namespace {
 
 using simd::kLanes;
+using simd::NearestLanes;
 using simd::QueryBlock;
+using Sink = std::function<void(int, const Found&)>;
 
-/// All distances among points that are their own queries, each measured once for both of its ends. They are
-/// held as the square tiles on and above the diagonal.
-class DistanceTiles {
- public:
-  using Strip = Eigen::Matrix<float, kLanes, Eigen::Dynamic>;
+/// Offers a run of points to a block of queries; distances(i) are those of the run's i-th point.
+template <class Distances>
+HWY_INLINE void offer(const NeighbourSearch& search, int run, const Distances& distances,
+                      NearestLanes& lanes) {
+  constexpr int kRunsPerFold = 64 / QueryBlock::kRun;
+  const int* ids = &search.ids[Index{run} * QueryBlock::kRun];
+  lanes.offer(QueryBlock::kRun, [&](int i) { return std::pair(distances(i), ids[i]); });
+  if (run % kRunsPerFold == 0) lanes.fold();
+}
 
-  static bool suit(const NeighbourSearch& search) {
-    constexpr int kWorthStoring = 48;
-    return kLanes >= QueryBlock::kRun && size_of(search.columns) >= kWorthStoring &&
-           search.queries == search.points && search.points->rows() <= NeighbourSearch::kMostStoredRows &&
-           std::ranges::equal(search.query_rows, sequence(search.points->rows()));
-  }
+void report(const NeighbourSearch& search, int first, NearestLanes& lanes, const Sink& sink) {
+  sink(first, {lanes.finish(), kLanes, std::min<int>(kLanes, size_of(search.query_rows) - first)});
+}
 
-  explicit DistanceTiles(const NeighbourSearch& search)
-      : blocks_((search.points->rows() + kLanes - 1) / kLanes),
-        values_(blocks_ * (blocks_ + 1) / 2 * kLanes * kLanes) {
-    parallel_for(static_cast<int>(blocks_), [&](int block) {
-      const QueryBlock queries(search, static_cast<int>(block * kLanes));
-      float* out = &values_(tile(block, block));
-      for (auto run = static_cast<int>(block * kRunsPerTile); run < blocks_ * kRunsPerTile; ++run) {
-        QueryBlock::Run distances;
-        if (run >= queries.runs() || queries.hidden(run)) {
-          distances.fill(simd::hn::Set(simd::kFloats, simd::kInfinity));
-        } else {
-          distances = queries.distances(run);
-        }
-        for (const simd::Floats& lanes : distances)
-          simd::hn::StoreU(lanes, simd::kFloats, std::exchange(out, out + kLanes));
-      }
-    });
-  }
-
-  /// From a block of queries to every point, a column each.
-  Strip strip(Index block) const {
-    Strip all(kLanes, blocks_ * kLanes);
-    const auto tile_with = [&](Index other) {
-      return &values_(tile(std::min(block, other), std::max(block, other)));
-    };
-    for (Index other = 0; other < blocks_; ++other) {
-      // Those above the diagonal lie too far apart for the processor to foresee.
-      for (Index line = 0; other + 3 < block && line < kLanes; ++line)
-        __builtin_prefetch(tile_with(other + 3) + line * kLanes);
-      Tile own = Tile::Map(tile_with(other));
-      if (other < block) own.transposeInPlace();
-      all.middleCols<kLanes>(other * kLanes) = own;
-    }
-    return all;
-  }
-
- private:
-  using Tile = Eigen::Matrix<float, kLanes, kLanes>;
-  static constexpr Index kRunsPerTile = kLanes / QueryBlock::kRun;
-
-  Index tile(Index row, Index column) const {
-    return (row * blocks_ - row * (row + 1) / 2 + column) * kLanes * kLanes;
-  }
-
-  Index blocks_;
-  Eigen::VectorXf values_;
-};
-
-}  // namespace
-
-void NeighbourSearch::nearest(const std::function<void(int, const Found&)>& sink) const {
+void search_each_block(const NeighbourSearch& search, const Sink& sink) {
   constexpr Index kWorkPerTask = 1 << 17;
-  constexpr int kRunsPerFold = 4;
-  const Index blocks_per_task = 1 + kWorkPerTask / (Index{points->rows()} * (size_of(columns) + 10));
-  std::optional<DistanceTiles> stored;
-  if (DistanceTiles::suit(*this)) stored.emplace(*this);
-  parallel_blocks(size_of(query_rows), blocks_per_task * kLanes, [&](Index from, Index count) {
-    simd::NearestLanes lanes(k, points->tiles() * Points::kTile);
+  const Index blocks_per_task =
+      1 + kWorkPerTask / (Index{search.points->rows()} * (size_of(search.columns) + 10));
+  parallel_blocks(size_of(search.query_rows), blocks_per_task * kLanes, [&](Index from, Index count) {
+    NearestLanes lanes(search.k, search.points->tiles() * Points::kTile);
     for (auto first = static_cast<int>(from); first < from + count; first += kLanes) {
-      const QueryBlock block(*this, first, stored ? Indices() : columns);
-      const DistanceTiles::Strip strip = stored ? stored->strip(first / kLanes) : DistanceTiles::Strip();
+      const QueryBlock block(search, first);
       lanes.reset();
       for (int run = 0; run < block.runs(); ++run) {
         if (block.hidden(run)) continue;
-        const int* run_ids = &ids[Index{run} * QueryBlock::kRun];
-        if (stored) {
-          lanes.offer(QueryBlock::kRun, [&](int i) {
-            return std::pair(simd::hn::LoadU(simd::kFloats, &strip(0, run * QueryBlock::kRun + i)),
-                             run_ids[i]);
-          });
-        } else {
-          const QueryBlock::Run distances = block.distances(run);
-          lanes.offer(QueryBlock::kRun, [&](int i) { return std::pair(distances[i], run_ids[i]); });
-        }
-        if (run % kRunsPerFold == 0) lanes.fold();
+        const QueryBlock::Run distances = block.distances(run);
+        offer(search, run, [&](int i) { return distances[i]; }, lanes);
       }
-      sink(first, {lanes.finish(), kLanes, block.count()});
+      report(search, first, lanes, sink);
     }
   });
+}
+
+/// Whether the points are their own queries, and distances are dear enough to measure once for both ends.
+bool mutual(const NeighbourSearch& search) {
+  constexpr int kWorthSharing = 32;
+  return kLanes == QueryBlock::kRun && size_of(search.columns) >= kWorthSharing &&
+         search.queries == search.points && search.points->rows() <= NeighbourSearch::kMostMutualRows &&
+         std::ranges::equal(search.query_rows, sequence(search.points->rows()));
+}
+
+/// A block of queries is then also a run of points, and the square of distances between two blocks is offered
+/// to both. Threads decide the order of the offers, on which the answer does not depend.
+void search_mutually(const NeighbourSearch& search, const Sink& sink) {
+  constexpr Index kBlocksPerTask = 4;  // they share each run while it is in the cache
+  const auto blocks = static_cast<int>((search.points->rows() + kLanes - 1) / kLanes);
+  std::vector<NearestLanes> lanes;
+  lanes.reserve(blocks);
+  for (int block = 0; block < blocks; ++block) lanes.emplace_back(search.k, blocks * kLanes).reset();
+  std::vector<tbb::spin_mutex> locks(blocks);
+  parallel_blocks(blocks, kBlocksPerTask, [&](Index first, Index count) {
+    std::vector<QueryBlock> own;
+    for (Index block = first; block < first + count; ++block) own.emplace_back(search, block * kLanes);
+    Eigen::Matrix<float, kLanes, kLanes> square;
+    const auto offer_square = [&](int block, int run) {
+      const std::scoped_lock lock(locks[block]);
+      offer(search, run, [&](int i) { return simd::hn::LoadU(simd::kFloats, &square(0, i)); }, lanes[block]);
+    };
+    for (auto run = static_cast<int>(first); run < blocks; ++run) {
+      for (auto block = static_cast<int>(first); block < first + count && block <= run; ++block) {
+        if (own[block - first].hidden(run)) continue;
+        const QueryBlock::Run distances = own[block - first].distances(run);
+        for (int i = 0; i < kLanes; ++i) simd::hn::StoreU(distances[i], simd::kFloats, &square(0, i));
+        offer_square(block, run);
+        if (block == run) continue;
+        square.transposeInPlace();
+        offer_square(run, block);
+      }
+    }
+  });
+  parallel_for(blocks,
+               [&](int block) { report(search, block * static_cast<int>(kLanes), lanes[block], sink); });
+}
+
+}  // namespace
+
+void NeighbourSearch::nearest(const Sink& sink) const {
+  (mutual(*this) ? search_mutually : search_each_block)(*this, sink);
 }
 
 }  // namespace pare

@@ -15,10 +15,11 @@ struct Found {
   int count;
 };
 
-/// A search for nearest neighbours by Euclidean distance. Beyond kMostStoredRows, it never holds more than a
-/// block of distances.
+/// A search for nearest neighbours by Euclidean distance. Up to kMostMutualRows points keep their candidates
+/// all at once, which ties can make as many as the pairs. Beyond that it never holds more than a block of
+/// distances.
 struct NeighbourSearch {
-  static constexpr int kMostStoredRows = 4096;
+  static constexpr int kMostMutualRows = 4096;
   const Points* points = nullptr;
   /// What each point, padding included, is reported as. Of equally distant points, the lowest id wins.
   Indices ids;

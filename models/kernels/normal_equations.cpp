@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "framework/memory.hpp"
+#include "framework/parallel.hpp"
 #include "framework/products.hpp"
 
 namespace pare {
@@ -81,11 +83,17 @@ Solver::Solver(const Moments& moments, const Equations& equations) : dual_(momen
 }
 
 Matrix Solver::solve_dual(const Moments& moments, const Equations& equations) {
-  rows_ = moments.scatter.rows();
-  if (equations.discriminant()) rows_ -= product(moments.y_rows, Matrix(equations.rhs.transpose()));
   singular_ = !equations.regular;
-  scale_ = singular_ ? Vector::Ones(rows_.cols()) : Vector(equations.diagonal.cwiseSqrt().cwiseInverse());
-  rows_ = rows_ * (std::sqrt(equations.weight) * scale_).asDiagonal();
+  const Matrix& centred = moments.scatter.rows();
+  scale_ = singular_ ? Vector::Ones(centred.cols()) : Vector(equations.diagonal.cwiseSqrt().cwiseInverse());
+  rows_ = large_matrix(centred.rows(), centred.cols());
+  parallel_blocks(centred.cols(), 1 + (1 << 16) / centred.rows(), [&](Index first, Index count) {
+    auto part = rows_.middleCols(first, count);
+    part = centred.middleCols(first, count);
+    if (equations.discriminant())
+      part -= product(moments.y_rows, Matrix(equations.rhs.middleRows(first, count).transpose()));
+    for (Index j = 0; j < count; ++j) part.col(j) *= std::sqrt(equations.weight) * scale_(first + j);
+  });
   Matrix kernel = outer_gram(rows_);
   if (!singular_) kernel.diagonal().array() += 1;
   factor_ = singular_ ? Cholesky(kernel, Vector::Constant(kernel.rows(), kernel.diagonal().maxCoeff()))

@@ -14,26 +14,27 @@ namespace pare::simd {
 class QueryBlock {
  public:
   /// How many points are measured at once, each in a register of its own.
-  static constexpr int kRun = 8;
+  static constexpr int kRun = std::max<int>(8, kLanes);
   using Run = std::array<Floats, kRun>;
 
   /// The queries from position `first` on; spare lanes repeat the last.
-  QueryBlock(const NeighbourSearch& search, int first) : QueryBlock(search, first, search.columns) {}
-
-  /// The same, measuring over those columns.
-  QueryBlock(const NeighbourSearch& search, int first, Indices columns)
+  QueryBlock(const NeighbourSearch& search, int first)
       : search_(&search),
-        columns_(columns),
         count_(std::min<int>(kLanes, size_of(search.query_rows) - first)),
-        values_((columns.size() + 1) * kLanes) {
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const int row = search.query_rows[first + std::min(lane, count_ - 1)];
-      keys_[lane] = search.keys.empty() ? 0 : search.keys[row];
-      const float* cells = search.queries->row(row);
-      float* out = values_.data() + lane;
-      for (const Index column : columns) *std::exchange(out, out + kLanes) = cells[column * Points::kTile];
-    }
+        values_((search.columns.size() + 1) * kLanes) {
+    const Indices rows = search.query_rows.subspan(first, count_);
+    for (int lane = 0; lane < kLanes; ++lane)
+      keys_[lane] = search.keys.empty() ? 0 : search.keys[rows[std::min(lane, count_ - 1)]];
     one_key_ = std::ranges::count(keys_, keys_[0]) == kLanes;
+    const bool adjacent =
+        std::ranges::adjacent_find(rows, [](int a, int b) { return b != a + 1; }) == rows.end();
+    if (adjacent && count_ == kLanes && rows[0] % kLanes == 0) {
+      pack(rows[0], 0,
+           [](const float* from, float* to) { hn::StoreU(hn::LoadU(kFloats, from), kFloats, to); });
+      return;
+    }
+    for (int lane = 0; lane < kLanes; ++lane)
+      pack(rows[std::min(lane, count_ - 1)], lane, [](const float* from, float* to) { *to = *from; });
   }
 
   int count() const { return count_; }
@@ -51,6 +52,14 @@ class QueryBlock {
   }
 
  private:
+  template <class Copy>
+  void pack(int row, int lane, const Copy& copy) {
+    const float* cells = search_->queries->row(row);
+    float* out = values_.data() + lane;
+    for (const Index column : search_->columns)
+      copy(cells + column * Points::kTile, std::exchange(out, out + kLanes));
+  }
+
   /// The sums are a parameter pack, since the elements of an array would be stored at every step.
   template <int... Offset>
   HWY_INLINE Run measure(int first, std::integer_sequence<int, Offset...> /*points*/) const {
@@ -66,7 +75,7 @@ class QueryBlock {
     const auto sum_up = [&](auto... sums) {
       const float* points = search_->points->row(first);
       const float* query = values_.data();
-      for (const Index column : columns_) {
+      for (const Index column : search_->columns) {
         const Floats value = hn::LoadU(kFloats, std::exchange(query, query + kLanes));
         const float* cells = points + column * Points::kTile;
         ((sums = add_square(sums, value, cells[Offset])), ...);
@@ -77,7 +86,7 @@ class QueryBlock {
   }
 
   const NeighbourSearch* search_;
-  Indices columns_;
+
   int count_;
   Eigen::VectorXf values_;
   std::array<std::int32_t, kLanes> keys_{};

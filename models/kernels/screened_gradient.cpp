@@ -15,7 +15,7 @@ ScreenedGradient::ScreenedGradient(const Moments& moments)
 void ScreenedGradient::move_to(const Vector& w, Indices support, double threshold) {
   const Moments& moments = *moments_;
   Vector sum = moments.scatter.has_rows() ? Vector(-moments.y_rows.col(0)) : Vector(-moments.cross.col(0));
-  const Matrix& held = moments.scatter.rows();
+  const Matrix& held = moments.scatter.held();
   for (const int j : support) sum += w(j) * held.col(j);
   if (!moments.scatter.has_rows()) {
     values_ = (norms_.array() > 0).select(sum / moments.rows, 0);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framework/cholesky.hpp"
+#include "framework/memory.hpp"
 #include "framework/parallel.hpp"
 #include "framework/products.hpp"
 
@@ -85,7 +86,7 @@ class Curvature {
 }  // namespace
 
 Softmax::Softmax(const Samples& samples)
-    : x(samples.rows(), samples.columns() + 1),
+    : x(large_matrix(samples.rows(), samples.columns() + 1)),
       centre(samples.columns()),
       y(samples.target().values.rightCols(samples.target().outputs() == 2 ? 1 : samples.target().outputs())),
       weights(samples.target().training_weights()) {
@@ -99,8 +100,8 @@ Softmax::Softmax(const Samples& samples)
   x.rightCols(1).setOnes();
 }
 
-Matrix Softmax::weighted(Matrix rows) const {
-  if (weights.size() > 0) rows.array().colwise() *= weights.array();
+Matrix Softmax::weighted(Matrix rows, Index first) const {
+  if (weights.size() > 0) rows.array().colwise() *= weights.segment(first, rows.rows()).array();
   return rows;
 }
 
@@ -118,17 +119,18 @@ Matrix Softmax::probabilities(const Matrix& logits) const {
   return 1 / (1 + (-logits.array()).min(700).max(-700).exp());
 }
 
-double Softmax::loss(const Matrix& logits) const {
-  if (y.cols() == 1) {
-    return weighted(logits.array().max(0) + (1 + (-logits.array().abs()).max(-700).exp()).log() -
-                    logits.array() * y.array())
-        .sum();
+double Softmax::loss(const Matrix& logits, Index first) const {
+  // Of two classes, the first has the logit 0.
+  const bool binary = y.cols() == 1;
+  const Eigen::ArrayXd largest = binary ? Vector(logits.cwiseMax(0)) : Vector(logits.rowwise().maxCoeff());
+  Eigen::ArrayXd odds = Eigen::ArrayXd::Constant(logits.rows(), binary ? 1 : 0);
+  Eigen::ArrayXd losses = largest;
+  for (Index c = 0; c < y.cols(); ++c) {
+    const auto logit = logits.col(c).array();
+    odds += (binary ? Eigen::ArrayXd(-logit.abs()) : Eigen::ArrayXd(logit - largest)).max(-700).exp();
+    losses -= logit * y.col(c).segment(first, logits.rows()).array();
   }
-  const Vector largest = logits.rowwise().maxCoeff();
-  const Eigen::ArrayXXd odds = (logits.colwise() - largest).array().max(-700).exp();
-  return weighted(largest.array() + Eigen::ArrayXd(odds.rowwise().sum()).log() -
-                  (logits.array() * y.array()).rowwise().sum())
-      .sum();
+  return weighted(losses + odds.log(), first).sum();
 }
 
 LinearMap Softmax::map(const Matrix& coefficients) const {

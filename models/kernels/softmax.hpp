@@ -13,10 +13,10 @@ struct Softmax {
   /// Coefficients with only the intercepts fitted.
   Matrix null_fit() const;
   Matrix probabilities(const Matrix& logits) const;
-  /// The negative log-likelihood.
-  double loss(const Matrix& logits) const;
-  /// Each row of a matrix times that row's weight.
-  Matrix weighted(Matrix rows) const;
+  /// The negative log-likelihood of the rows from `first` on.
+  double loss(const Matrix& logits, Index first = 0) const;
+  /// Each of the rows from `first` on times its weight.
+  Matrix weighted(Matrix rows, Index first = 0) const;
   double total_weight() const { return weights.size() == 0 ? static_cast<double>(x.rows()) : weights.sum(); }
   /// Coefficients as a map about `centre`, with a logit for every class.
   LinearMap map(const Matrix& coefficients) const;

@@ -42,15 +42,24 @@ class TreeValidator : public Validator {
 }  // namespace
 
 Matrix TreeFit::predict(const Matrix& x) const {
-  Matrix sums = Matrix::Zero(x.rows(), outputs_);
+  Matrix sums(x.rows(), outputs_);
   parallel_blocks(x.rows(), 512, [&](Index first, Index count) {
     const Matrix rows = x.middleRows(first, count).transpose();
+    struct Traveller {
+      int node;
+      int row;
+    };
+    std::vector<Traveller> travellers;
+    Matrix own = Matrix::Zero(outputs_, count);
     for (const Tree& tree : trees_) {
-      for (Index i = 0; i < count; ++i) {
-        const double* outputs = tree.leaf(0, [&](int column) { return rows(column, i); });
-        for (int t = 0; t < outputs_; ++t) sums(first + i, t) += outputs[t];
-      }
+      for (int i = 0; i < count; ++i) travellers.push_back({0, i});
+      tree.descend(
+          travellers, [&](const Traveller& one, int column) { return rows(column, one.row); },
+          [&](const Traveller& one, const double* outputs) {
+            for (int t = 0; t < outputs_; ++t) own(t, one.row) += outputs[t];
+          });
     }
+    sums.middleRows(first, count) = own.transpose();
   });
   return sums / size_of(trees_);
 }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "models/kernels/tree.hpp"
+#include "models/kernels/tree_growth.hpp"
 
 namespace pare {
 

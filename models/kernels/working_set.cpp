@@ -14,14 +14,6 @@ namespace {
 /// column.
 constexpr double kSlack = 1 + 1e-9;
 
-/// The positions in `all` of the members of `some`.
-std::vector<int> places_in(const Subset& all, const Subset& some) {
-  std::vector<int> places(some.size());
-  std::ranges::transform(some, places.begin(),
-                         [&](int j) { return std::ranges::lower_bound(all, j) - all.begin(); });
-  return places;
-}
-
 }  // namespace
 
 bool WorkingSet::choose(const Vector& w, const Vector& gradient, double threshold) {

@@ -256,7 +256,7 @@ class Neighbours : public Model {
   }
 
   double scratch_bytes(int rows) const override {
-    return rows <= NeighbourSearch::kMostStoredRows ? 2.0 * rows * rows : 0;
+    return rows <= NeighbourSearch::kMostMutualRows ? 2.0 * rows * rows : 0;
   }
 
   void check(const Shape& shape) const override {

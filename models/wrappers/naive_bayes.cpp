@@ -2,6 +2,7 @@
 
 #include "framework/parallel.hpp"
 #include "framework/validator.hpp"
+#include "models/kernels/validation_rows.hpp"
 
 namespace pare {
 namespace {
@@ -99,7 +100,7 @@ class BayesFit : public Fitted {
 class BayesValidator : public Validator {
  public:
   BayesValidator(const Model& model, const Problem& problem, double smoothing)
-      : Validator(model, problem), smoothing_(smoothing) {
+      : Validator(model, problem), smoothing_(smoothing), rows_(problem, true) {
     for (int fold = 0; fold < problem.folds(); ++fold) normals_.emplace_back(problem.training(fold));
   }
 
@@ -121,7 +122,7 @@ class BayesValidator : public Validator {
           sheets[i].record(fold, logits(layout.columns_of(toggled(parent, features[i])), fold));
           return;
         }
-        const Matrix x = samples().block(problem().fold(fold).validation, changed);
+        const Matrix x = rows_.block(fold, changed);
         Matrix after = before;
         for (int j = 0; j < size_of(changed); ++j)
           normals.add(after, changed[j], x.col(j), smoothing_ * widest, dropping ? -1 : 1);
@@ -138,11 +139,11 @@ class BayesValidator : public Validator {
 
  private:
   Matrix logits(Indices columns, int fold) const {
-    return normals_[fold].logits(samples().block(problem().fold(fold).validation, columns), columns,
-                                 smoothing_);
+    return normals_[fold].logits(rows_.block(fold, columns), columns, smoothing_);
   }
 
   double smoothing_;
+  ValidationRows rows_;
   std::vector<ClassNormals> normals_;
 };
 

@@ -17,6 +17,7 @@ struct Route {
   std::string metric;
   double tolerance = 1e-7;
   std::string extractor;
+  bool weighted = false;  ///< by rows, or classes in balance
 };
 
 class FastRoute : public testing::TestWithParam<Route> {};
@@ -36,8 +37,10 @@ TEST_P(FastRoute, AgreesWithRefitting) {
     for (const SplitRule& rule : rules) {
       if (rule.pooled() && (flaw == Flaw::kTall || route.tolerance > 1e-7)) continue;  // too slow to refit
       const Scale scale = random.chance(0.3) ? Scale::kNone : Scale::kStandard;
+      Dataset data = flawed(flaw, route.classes, random.bits());
+      for (int i = 0; route.weighted && i < data.rows(); ++i) data.weights.push_back(i % 9 * 0.4);
       const Problem problem =
-          problem_of(flawed(flaw, route.classes, random.bits()), route.metric, rule, scale);
+          problem_of(data, route.metric, rule, scale, route.weighted && route.classes > 0);
       const int features = problem.samples().features();
       const auto fast = model->validator(problem);
       const Validator plain(*model, problem);
@@ -61,7 +64,7 @@ TEST_P(FastRoute, AgreesWithRefitting) {
   }
 }
 
-TEST(StoredDistances, AgreeWithRefittingAtEveryRaggedEdge) {
+TEST(MutualDistances, AgreeWithRefittingAtEveryRaggedEdge) {
   const auto model = Registry<Model>::make("knn");
   for (const int rows : {23, 64, 71, 200}) {
     const Problem problem = problem_of(planted(rows, 60, {1, 4}, 0, rows), "mse");
@@ -77,6 +80,10 @@ INSTANTIATE_TEST_SUITE_P(All, FastRoute,
                              {"ridge", "ridge", {}, 0, "r2"},
                              {"ridge_auto", "ridge", {{"alpha", "auto"}}, 0, "mse", 1e-6},
                              {"ridge_classes", "ridge", {}, 3, "log_loss"},
+                             {"ridge_weighted", "ridge", {}, 0, "rmse", 1e-7, "", true},
+                             {"linear_weighted", "linear", {}, 0, "r2", 1e-6, "", true},
+                             {"ridge_balanced", "ridge", {}, 3, "log_loss", 1e-7, "", true},
+                             {"lasso_weighted", "lasso", {{"alpha", "0.1"}}, 0, "mse", 1e-5, "", true},
                              {"lda", "lda", {}, 3, "log_loss"},
                              {"lda_unshrunk", "lda", {{"shrinkage", "0"}}, 2, "log_loss", 1e-5},
                              {"knn", "knn", {}, 0, "mse"},

@@ -54,7 +54,7 @@ TEST(RowWeights, EveryModelTreatsThemAsRepeatsOrRefuses) {
       }
       const Samples repeats = table.plain.take_rows(table.rows);
       const auto predictions = [&](const Samples& samples) {
-        const Matrix raw = model->fit(samples, {{"alpha", 0.05}})->predict(repeats.matrix());
+        const Matrix raw = model->fit(samples, {{"alpha", 0.05}})->predict(table.plain.matrix());
         return classes > 0 ? probabilities(raw, model->output(table.data.task)) : raw;
       };
       const double apart =

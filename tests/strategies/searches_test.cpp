@@ -47,23 +47,56 @@ TEST(Exhaustive, ScoresEveryAllowedSubsetOnce) {
   EXPECT_EQ(stage.model.folds_scored, 5 * stage.evaluations());
 }
 
-TEST(Exhaustive, WalksByUpdatesToTheSameBestOfEachSize) {
-  const auto never = [] { return false; };
-  for (const Flaw flaw : {Flaw::kNone, Flaw::kTall, Flaw::kCollinear, Flaw::kWide}) {
-    for (const std::string name : {"linear", "ridge", "lda"}) {
-      const Problem problem =
-          problem_of(flawed(flaw, name == "lda" ? 3 : 0, 3), name == "lda" ? "log_loss" : "rmse");
-      const auto model = Registry<Model>::make(name);
-      const Limits limits{1, 6, name == "ridge" ? Subset{2, 8} : Subset{}};
-      const Subset free = without(sequence(9), limits.keep);
-      const Limits narrowed{std::max(1, size_of(limits.keep)), limits.max, limits.keep};
-      const Enumeration fast = enumerate(*model->validator(problem), free, narrowed, {}, never);
-      const Enumeration plain = enumerate(Validator(*model, problem), free, narrowed, {}, never);
-      EXPECT_EQ(fast.evaluations, count_subsets(narrowed, size_of(free)));
-      for (const auto& [size, best] : plain.best_of_size)
-        EXPECT_NEAR(fast.best_of_size.at(size).merit, best.merit, 1e-8) << name;
-    }
+/// Against a plain fit of each subset of the first `features`.
+void expect_best_of_each_size(const std::string& name, const Problem& problem, int features,
+                              const Limits& limits) {
+  const auto model = Registry<Model>::make(name);
+  const Subset free = without(sequence(features), limits.keep);
+  const Enumeration found = enumerate(*model->validator(problem), free, limits, {}, [] { return false; });
+  EXPECT_EQ(found.evaluations, count_subsets(limits, size_of(free)));
+  const Validator plain(*model, problem);
+  std::vector<double> best(limits.max + 1, kUnscored);
+  const std::function<void(const Subset&, int)> visit = [&](const Subset& subset, int next) {
+    if (limits.allow(size_of(subset)))
+      best[subset.size()] = std::max(best[subset.size()], plain.merit(subset));
+    for (int i = next; i < size_of(free) && size_of(subset) < limits.max; ++i)
+      visit(toggled(subset, free[i]), i + 1);
+  };
+  visit(limits.keep, 0);
+  for (int size = limits.min; size <= limits.max; ++size) {
+    const Candidate& winner = found.best_of_size.at(size);
+    EXPECT_NEAR(winner.merit, best[size], 1e-8) << name << ", " << size;
+    EXPECT_NEAR(winner.merit, plain.merit(winner.subset), 1e-8) << name << ", " << size;
   }
+}
+
+TEST(Exhaustive, WalksByUpdatesToTheSameBestOfEachSize) {
+  for (const Flaw flaw : {Flaw::kNone, Flaw::kTall, Flaw::kCollinear, Flaw::kWide}) {
+    const Dataset data = flawed(flaw, 0, 3);
+    expect_best_of_each_size("linear", problem_of(data, "rmse"), 9, {1, 6});
+    expect_best_of_each_size("linear", problem_of(data, "mae", {.folds = 3, .repeats = 3}), 9, {2, 3});
+    expect_best_of_each_size("ridge", problem_of(data, "r2", {.folds = 5, .repeats = 2}), 9, {2, 6, {2, 8}});
+    expect_best_of_each_size("lda", problem_of(flawed(flaw, 3, 3), "log_loss"), 9, {1, 6});
+  }
+}
+
+TEST(Exhaustive, WalksUnderWeightsAndSeveralTargets) {
+  Dataset data = planted(80, 7, {1, 4}, 0, 8);
+  data.targets.push_back(planted(80, 7, {2}, 0, 8).targets.front());
+  expect_best_of_each_size("ridge", problem_of(data, "r2"), 7, {1, 7});
+  for (int i = 0; i < data.rows(); ++i) data.weights.push_back(i % 4);
+  expect_best_of_each_size("ridge", problem_of(data, "rmse"), 7, {1, 7});
+}
+
+TEST(Exhaustive, ScoresSiblingsAsMovesToTheSameBestOfEachSize) {
+  // Enough subsets that a branch holds whole runs of siblings.
+  expect_best_of_each_size("naive_bayes", problem_of(planted(30, 30, {3, 28}, 2, 3), "log_loss"), 30,
+                           {2, 4, {5}});
+}
+
+TEST(Exhaustive, PrefersTheSmallestOfPerfectFits) {
+  const Dataset data = planted(100, 12, {2, 7, 9}, 0, 5, 0);
+  EXPECT_THAT(train(data, method_of(data, "exhaustive", "linear")).selection.features, ElementsAre(2, 7, 9));
 }
 
 TEST(Exhaustive, RefusesAHopelessSearchWithItsCount) {

@@ -60,15 +60,19 @@ Dataset flawed(Flaw flaw, int classes, std::uint64_t seed) {
   return data;
 }
 
-Samples samples_of(const Dataset& data, Scale scale) {
+Samples samples_of(const Dataset& data, Scale scale, bool balanced) {
   const Rows rows = sequence(data.rows());
   const Encoder encoder = Encoder::fit(data.features, rows, scale);
+  Target target = Target::of(data, rows);
+  target.balanced = balanced;
   return {encoder.encode(data.features, sequence(size_of(data.features)), rows), encoder.layout(),
-          Target::of(data, rows), Random(1), encoder.scalings()};
+          std::move(target), Random(1), encoder.scalings()};
 }
 
-Problem problem_of(const Dataset& data, const std::string& metric, const SplitRule& rule, Scale scale) {
-  return {samples_of(data, scale), Population::of(data, sequence(data.rows())), rule, metric_named(metric)};
+Problem problem_of(const Dataset& data, const std::string& metric, const SplitRule& rule, Scale scale,
+                   bool balanced) {
+  return {samples_of(data, scale, balanced), Population::of(data, sequence(data.rows())), rule,
+          metric_named(metric)};
 }
 
 Method method_of(const Dataset& data, const std::string& strategy, const std::string& model) {

@@ -29,9 +29,9 @@ Dataset planted(int rows, int features, const Subset& signal, int classes, std::
 Dataset flawed(Flaw flaw, int classes, std::uint64_t seed);
 Dataset dataset_of(const Matrix& x, const std::vector<double>& y, int classes);
 
-Samples samples_of(const Dataset& data, Scale scale = Scale::kStandard);
+Samples samples_of(const Dataset& data, Scale scale = Scale::kStandard, bool balanced = false);
 Problem problem_of(const Dataset& data, const std::string& metric, const SplitRule& rule = {},
-                   Scale scale = Scale::kStandard);
+                   Scale scale = Scale::kStandard, bool balanced = false);
 
 /// A method with free size over all of the data's features.
 Method method_of(const Dataset& data, const std::string& strategy, const std::string& model);

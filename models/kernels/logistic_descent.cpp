@@ -1,0 +1,184 @@
+#include "models/kernels/logistic_descent.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "framework/parallel.hpp"
+#include "framework/products.hpp"
+#include "models/kernels/anderson.hpp"
+
+namespace pare {
+namespace {
+
+/// The intercepts are in the last row.
+double penalty_of(const Matrix& w, Penalty penalty) {
+  const auto slopes = w.topRows(w.rows() - 1);
+  return penalty.l1 * slopes.cwiseAbs().sum() + penalty.l2 / 2 * slopes.squaredNorm();
+}
+
+/// `guess`, but zero where it does not have the sign of `guide`.
+Matrix with_signs_of(const Matrix& guide, const MatrixView& guess) {
+  Matrix w = (guide.array() * guess.array() > 0).select(guess, 0);
+  w.bottomRows(1) = guess.bottomRows(1);
+  return w;
+}
+
+Matrix variances_of(const Softmax& data, const Matrix& p) {
+  return data.weighted(p.array() * (1 - p.array()));
+}
+
+}  // namespace
+
+LogisticDescent::LogisticDescent(const Softmax& data)
+    : data_(&data), w_(data.null_fit()), previous_(w_), used_(sequence(static_cast<int>(w_.rows()))) {
+  visit(w_);
+  gradient_ = at_.gradient;
+  variances_ = variances_of(data, at_.p);
+  for (Index c = 0; c < w_.cols(); ++c) {
+    sets_.emplace_back([this, c](Indices a, Indices b) { return hessian_block(c, a, b); },
+                       static_cast<int>(data.intercept()));
+  }
+}
+
+void LogisticDescent::solve(Penalty penalty, double threshold, double stride, double tolerance) {
+  choose(threshold);
+  const Matrix ahead = with_signs_of(w_, w_ + stride * (w_ - previous_));
+  previous_ = w_;
+  if (ahead != w_) try_point(ahead(Indices(used_), Eigen::all), penalty, 0);
+  do {
+    descend(penalty, tolerance);
+    w_(Indices(used_), Eigen::all) = at_.w;
+    measure_all_columns();
+  } while (choose(penalty.l1));
+}
+
+bool LogisticDescent::choose(double threshold) {
+  std::vector<int> grown(sets_.size());
+  parallel_for(size_of(sets_), [&](int c) {
+    grown[c] = static_cast<int>(sets_[c].choose(w_.col(c), gradient_.col(c), threshold));
+  });
+  used_.clear();
+  for (const WorkingSet& set : sets_) used_ = united(used_, set.members());
+  if (3 * size_of(used_) > 2 * w_.rows()) used_ = sequence(static_cast<int>(w_.rows()));
+  at_.w = w_(Indices(used_), Eigen::all);
+  at_.gradient = gradient_(Indices(used_), Eigen::all);
+  return std::ranges::max(grown) > 0;
+}
+
+void LogisticDescent::descend(Penalty penalty, double tolerance) {
+  constexpr int kMostRounds = 1000;
+  // Classes step at once, each blind to the others, which on its own is slow.
+  Anderson history;
+  for (int round = 0; round < kMostRounds; ++round) {
+    stop_if_requested();
+    const Matrix start = at_.w;
+    const Matrix goal = newton_point(penalty, tolerance / 10);
+    const double promised = at_.gradient.cwiseProduct(start - goal).sum() + penalty_of(start, penalty) -
+                            penalty_of(goal, penalty);
+    if (promised <= tolerance) {
+      if ((goal.array() == 0).cwiseNotEqual(start.array() == 0).any()) visit(goal);
+      return;
+    }
+    const std::optional<Vector> blend = history.blend(start.reshaped(), goal.reshaped());
+    if (!blend || !try_point(with_signs_of(goal, blend->reshaped(goal.rows(), goal.cols())), penalty, 0)) {
+      double length = 1;
+      while (!try_point((1 - length) * start + length * goal, penalty, 0.1 * length * promised)) {
+        if ((length /= 2) < 1e-6) return;
+      }
+    }
+    if (refresh_if_stale()) history = {};
+  }
+}
+
+Matrix LogisticDescent::newton_point(Penalty penalty, double tolerance) const {
+  Matrix goal = at_.w;
+  parallel_for(size_of(sets_), [&](int c) {
+    const std::vector<int> places = places_in(used_, sets_[c].members());
+    goal.col(c)(Indices(places)) =
+        sets_[c].minimise(at_.w.col(c)(Indices(places)), at_.gradient.col(c)(Indices(places)), penalty,
+                          tolerance / size_of(sets_));
+  });
+  return goal;
+}
+
+bool LogisticDescent::try_point(Matrix w, Penalty penalty, double gain) {
+  Point before = std::move(at_);
+  visit(std::move(w));
+  if (at_.loss + penalty_of(at_.w, penalty) <= before.loss + penalty_of(before.w, penalty) - gain)
+    return true;
+  at_ = std::move(before);
+  return false;
+}
+
+void LogisticDescent::visit(Matrix w) {
+  const Softmax& data = *data_;
+  const Index rows = data.x.rows();
+  // A block stays in the cache from its logits to its gradient.
+  const Index block = std::max<Index>(256, (1 << 16) / (w.rows() + 4 * w.cols()));
+  at_ = {.gradient = Matrix::Zero(w.rows(), w.cols()), .p = Matrix(rows, w.cols())};
+  std::vector<Point> parts(std::clamp<Index>(rows / block, 1, 128));
+  parallel_for(size_of(parts), [&](int part) {
+    Point& sum = parts[part];
+    sum.gradient.setZero(w.rows(), w.cols());
+    const auto add = [&](const MatrixView& x, Index first) {
+      const Matrix logits = product(x, w);
+      auto p = at_.p.middleRows(first, x.rows());
+      p = data.probabilities(logits);
+      sum.loss += data.loss(logits, first);
+      sum.gradient += cross_product(x, data.weighted(p - data.y.middleRows(first, x.rows()), first));
+    };
+    const Index end = rows * (part + 1) / size_of(parts);
+    for (Index first = rows * part / size_of(parts), count = 0; first < end; first += count) {
+      count = end - first < 2 * block ? end - first : block;
+      if (w.rows() == data.x.cols()) {
+        add(data.x.middleRows(first, count), first);
+        continue;
+      }
+      Matrix x(count, w.rows());
+      for (int j = 0; j < size_of(used_); ++j) x.col(j) = data.x.col(used_[j]).segment(first, count);
+      add(x, first);
+    }
+  });
+  for (const Point& part : parts) {
+    at_.loss += part.loss / data.total_weight();
+    at_.gradient += part.gradient / data.total_weight();
+  }
+  at_.w = std::move(w);
+}
+
+void LogisticDescent::measure_all_columns() {
+  gradient_ = at_.w.rows() == w_.rows()
+                  ? at_.gradient
+                  : cross_product(data_->x, data_->weighted(at_.p - data_->y)) / data_->total_weight();
+}
+
+bool LogisticDescent::refresh_if_stale() {
+  constexpr double kStale = 0.3;
+  Matrix variances = variances_of(*data_, at_.p);
+  if ((variances - variances_).cwiseAbs().sum() <= kStale * variances.sum()) return false;
+  variances_ = std::move(variances);
+  parallel_for(size_of(sets_), [&](int c) { sets_[c].refresh(); });
+  return true;
+}
+
+Matrix LogisticDescent::hessian_block(Index c, Indices a, Indices b) const {
+  const Vector weights = variances_.col(c).cwiseMax(1e-9) / data_->total_weight();
+  if (a.data() == b.data()) {
+    return streamed_gram(data_->x.rows(), size_of(a), [&](Index first, Index count) {
+      Matrix rows(count, size_of(a));
+      const Vector roots = weights.segment(first, count).cwiseSqrt();
+      for (int j = 0; j < size_of(a); ++j)
+        rows.col(j) = data_->x.col(a[j]).segment(first, count).cwiseProduct(roots);
+      return rows;
+    });
+  }
+  const Matrix weighted = weights.asDiagonal() * Matrix(data_->x(Eigen::all, b));
+  Matrix block(a.size(), b.size());
+  parallel_blocks(size_of(a), 1 + (1 << 18) / weighted.size(), [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i)
+      block.row(i) = cross_product(weighted, data_->x.col(a[i])).transpose();
+  });
+  return block;
+}
+
+}  // namespace pare
