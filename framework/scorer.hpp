@@ -75,6 +75,10 @@ class Scorer : public Component {
   /// Whether a feature's weight can change with the company that it is in.
   virtual bool weighs_jointly() const { return false; }
   virtual Weights weigh(const Problem& problem) const = 0;
+  /// What weigh() takes, where quadratic_seconds() applies.
+  virtual double quadratic_weighing_seconds(double rows, double columns) const {
+    return quadratic_seconds(rows, columns) / 5;
+  }
 
   /// The path until `features` have entered it; empty for a scorer that has none.
   virtual Path path(const Samples& /*samples*/, int /*features*/) const { return {}; }

@@ -23,6 +23,8 @@ struct Effort {
   bool open_ended = false;
   double evaluations = 0;
   double to_allowed_size = 0;  ///< the fewest before it can have a result
+  double weighings = 0;        ///< its fits for weights, counted as fits to all rows and features
+  bool from_all = false;       ///< whether its evaluations work down from all features, one at a time
 };
 
 /// A way to propose subsets: a plain loop over a Search.

@@ -12,7 +12,8 @@ class Backward : public Sequential {
   Effort effort(const Limits& limits, int features) const override {
     const int moves = features - size_of(limits.keep);
     return {.evaluations = 1 + full_steps(features - limits.min, moves),
-            .to_allowed_size = features > limits.max ? 1 + least_for(features - limits.max, moves) : 1};
+            .to_allowed_size = features > limits.max ? 1 + least_for(features - limits.max, moves) : 1,
+            .from_all = true};
   }
 
   Subset run(Search& search) const override {

@@ -46,7 +46,9 @@ class Boruta : public Strategy {
         alpha_(p.real("alpha", 0.01, kShare, "significance of a decision, after Bonferroni's correction")) {}
 
   Needs needs() const override { return Needs::kWeights; }
-  Effort effort(const Limits& /*limits*/, int /*features*/) const override { return {}; }
+  Effort effort(const Limits& /*limits*/, int /*features*/) const override {
+    return {.weighings = rounds_ / 2.0};
+  }
 
   Subset run(Search& search) const override {
     Subset undecided = search.free();

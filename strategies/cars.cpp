@@ -32,7 +32,7 @@ class Cars : public Strategy {
 
   Needs needs() const override { return Needs::kMeritsAndWeights; }
   Effort effort(const Limits& /*limits*/, int /*features*/) const override {
-    return {.evaluations = 1.0 * rounds_};
+    return {.evaluations = 1.0 * rounds_, .weighings = rounds_ / 6.0};
   }
 
   Subset run(Search& search) const override {

@@ -11,7 +11,7 @@ namespace {
 class Embedded : public Strategy {
  public:
   Needs needs() const override { return Needs::kJointWeights; }
-  Effort effort(const Limits& /*limits*/, int /*features*/) const override { return {}; }
+  Effort effort(const Limits& /*limits*/, int /*features*/) const override { return {.weighings = 1}; }
 
   Subset run(Search& search) const override {
     const Scorer& scorer = search.scorer();

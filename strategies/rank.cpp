@@ -9,7 +9,8 @@ class Rank : public Strategy {
   Needs needs() const override { return Needs::kWeights; }
 
   Effort effort(const Limits& limits, int /*features*/) const override {
-    return {.evaluations = limits.fixed() ? 0.0 : size_of(size_ladder(limits.min, limits.max))};
+    return {.evaluations = limits.fixed() ? 0.0 : size_of(size_ladder(limits.min, limits.max)),
+            .weighings = limits.fixed() ? 1.0 : 4.0};
   }
 
   Subset run(Search& search) const override {

@@ -17,7 +17,10 @@ class RecursiveElimination : public Strategy {
   Needs needs() const override { return Needs::kJointWeights; }
 
   Effort effort(const Limits& limits, int features) const override {
-    return {.evaluations = limits.fixed() ? 0.0 : size_of(allowed_sizes(features, limits))};
+    double weighed = 0;
+    for (int size = features; size > limits.min; size = next_size(size, limits)) weighed += size;
+    return {.evaluations = limits.fixed() ? 0.0 : size_of(allowed_sizes(features, limits)),
+            .weighings = (limits.fixed() ? 1 : 4) * weighed / std::max(1, features)};
   }
 
   Subset run(Search& search) const override {

@@ -18,7 +18,9 @@ class StabilitySelection : public Strategy {
                               "features chosen in each half; auto is the root of 0.8 times their number")) {}
 
   Needs needs() const override { return Needs::kWeights; }
-  Effort effort(const Limits& /*limits*/, int /*features*/) const override { return {}; }
+  Effort effort(const Limits& /*limits*/, int /*features*/) const override {
+    return {.weighings = subsamples_ / 4.0};
+  }
 
   Subset run(Search& search) const override {
     const Problem& problem = search.problem();

@@ -67,6 +67,14 @@ WRITERS: Mapping[str, Callable[[Path, Path], None]] = {
 }
 
 
+def unpacked_bytes(path: Path) -> int:
+    """0 for a file that is not packed."""
+    if path.suffix == ".xlsx":
+        with zipfile.ZipFile(path) as archive:
+            return sum(part.file_size for part in archive.infolist())
+    return path.with_suffix("").stat().st_size if path.suffix == ".gz" else 0
+
+
 def in_other_formats(csv: Path, columns: int) -> Iterator[Path]:
     """Each is written on first use."""
     for suffix, write in WRITERS.items():

@@ -12,6 +12,8 @@ from benchmarks.shapes import Shape
 PRODUCT = 5e-11  # a multiply-add within a matrix product
 CELL = 6e-10  # a number streamed from memory
 STEP = 2e-9  # a comparison, a histogram update or an exponential
+CALL = 3e-6  # a fit, or a step along a path, however small
+INFLATE = 4e-9  # a byte out of a packed file, which one core must unpack
 FOLDS = 5
 SIZE = 10  # the most features that a search may keep
 BY_MOMENTS = {"linear", "ridge", "lda", "pls"}
@@ -38,7 +40,7 @@ class Costs:
         logits = n * (k * (CELL + 2 * self.outputs * PRODUCT) + 2 * self.outputs * STEP)
         tried = sqrt(k) if self.shape.classes else max(1, k / 3)
         if self.scorer in BY_PATH:
-            return 200 * logits if self.shape.classes else moments + 100 * k * side * CELL
+            return 200 * (logits + CALL) if self.shape.classes else moments + 100 * (k * side * CELL + CALL)
         formulas: Mapping[str, float] = {
             **dict.fromkeys([*BY_MOMENTS, "pca", "svd"], moments),
             **dict.fromkeys(["chi2", "entropy", "gain_ratio", "info_gain", "spearman"], sorting),
@@ -50,19 +52,19 @@ class Costs:
             "kernel_lda": n * n * ((k + n / 6) * PRODUCT + STEP),
             "tree": sorting + n * log2(n) * (k + 5) * STEP,
             "forest": sorting + 63 * n * log2(n) * (tried + 5) * STEP,
-            "boosting": sorting + 100 * self.outputs * (k + 5) * (2 * n + 15 * min(n, 256)) * STEP,
+            "boosting": sorting + 100 * self.outputs * ((k + 5) * 4 * n * STEP + 15 * CALL),
         }
-        return formulas.get(self.scorer, n * k * CELL * self.outputs)
+        return CALL + formulas.get(self.scorer, n * k * CELL * self.outputs)
 
     def evaluate(self, k: float) -> float:
         """One subset on all folds, given what a search can share."""
         n = self.shape.rows
         predict = n * (k * (CELL + self.outputs * PRODUCT) + self.outputs * STEP)
         if self.scorer in BY_MOMENTS and self.shape.columns < n:
-            solve = FOLDS * k * k * (k * PRODUCT + CELL + self.outputs * PRODUCT) + 5e-6
+            solve = FOLDS * k * k * (k * PRODUCT + CELL + self.outputs * PRODUCT) + FOLDS * CALL
             return (solve + (predict if self.shape.classes else 0)) * (k if self.scorer == "pls" else 1)
         if self.scorer in BY_PATH and not self.shape.classes and self.shape.columns < n:
-            return FOLDS * 100 * (k * k * STEP + 1e-6)
+            return FOLDS * 100 * (k * k * STEP + CALL)
         if self.scorer in ("knn", "naive_bayes", "cfs"):
             return self.fit(n, k) + predict
         return FOLDS * self.fit(0.8 * n, k) + predict
@@ -71,7 +73,7 @@ class Costs:
         """One feature added to, or dropped from, k columns."""
         n = self.shape.rows
         if self.scorer in ("linear", "ridge", "lda", "naive_bayes", "cfs"):
-            return min(self.evaluate(k), n * (min(n, k) * PRODUCT + self.outputs * STEP) + 1e-6)
+            return min(self.evaluate(k), n * (min(n, k) * PRODUCT + self.outputs * STEP) + CALL)
         return self.evaluate(min(k, 4) if self.scorer == "knn" else k)
 
     def weigh(self, n: float, k: float) -> float:

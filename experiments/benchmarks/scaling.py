@@ -56,9 +56,9 @@ def with_threads(path: Path, runs: int) -> tuple[Usage, str]:
 
 def growth(small: Shape, side: str, strategy: str, scorer: str, runs: int) -> list[str]:
     large = replace(small, **{side: 10 * getattr(small, side)})
-    method = {"strategy": strategy, "model": scorer} if strategy == "all" else {"strategy": strategy, "scorer": scorer}
+    method: dict[str, object] = {"strategy": strategy, "model" if strategy == "all" else "scorer": scorer}
     if strategy not in ("all", "embedded"):
-        method |= {"features": str(needs.SIZE)}
+        method |= {"features": needs.SIZE}
     before, _ = quickest(experiment(small, method), runs)
     after, gain = with_threads(experiment(large, method), runs)
     return [

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from benchmarks import needs
-from benchmarks.formats import in_other_formats
+from benchmarks.formats import in_other_formats, unpacked_bytes
 from benchmarks.machine import CORES, PARE
 from benchmarks.process import OUT, REFUSED, TIMED_OUT, Usage, described, experiment, run, use
 from benchmarks.shapes import SHAPES, Shape
@@ -63,14 +63,15 @@ def commands(shape: Shape, reading: float, cap: float) -> Iterator[Entry]:
     table = shape.csv()
     run(experiment(shape, {"strategy": "all"}))
     yield Entry("report", OVERHEAD, use("report", OUT, cap=cap))
-    yield Entry("apply", 2 * reading, use("apply", OUT, table, "--method=m", cap=cap))
+    yield Entry("apply, all columns", 2 * reading, use("apply", OUT, table, "--method=m", cap=cap))
     yield Entry("apply --predict", reading, use("apply", OUT, table, "--method=m", "--predict", cap=cap))
     correlations = shape.rows * shape.features**2 / 2 * needs.PRODUCT / CORES
     yield Entry("relate", reading + correlations, use("relate", table, cap=cap))
     if not shape.classes and not shape.categories:
         for path in in_other_formats(table, shape.features + 1):
             target = "label" if path.suffix == ".libsvm" else "target"
-            yield Entry(f"read {path.suffix}", reading, use("check", path, "--target", target, cap=cap))
+            need = reading * path.stat().st_size / table.stat().st_size + unpacked_bytes(path) * needs.INFLATE
+            yield Entry(f"read {path.suffix}", need, use("check", path, "--target", target, cap=cap))
 
 
 def entries(shape: Shape, only: str, cap: float) -> Iterator[Entry]:

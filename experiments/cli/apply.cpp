@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
+#include <set>
 #include <sstream>
 
 #include "experiments/cli/new_rows.hpp"
@@ -75,15 +76,26 @@ std::vector<Column> prediction_columns(const StoredPipeline& stored, const Matri
   return columns;
 }
 
-void print_columns(const std::vector<Column>& columns) {
+/// A column of the output.
+struct Printed {
+  std::string name;
+  const Column* column;
+  const Spellings* spellings;  ///< which take precedence; may be null
+};
+
+void print_columns(const std::vector<Printed>& columns, int rows) {
   CsvWriter header(std::cout);
-  for (const Column& column : columns) header.cell(column.name);
+  for (const Printed& printed : columns) header.cell(printed.name);
   header.end_row();
-  write_rows(std::cout, size_of(columns.front().values), size_of(columns), [&](CsvWriter& csv, int row) {
-    for (const Column& column : columns) {
-      const double value = column.values[row];
-      column.categorical() && !std::isnan(value) ? csv.cell(column.levels[static_cast<int>(value)])
-                                                 : csv.cell(value);
+  write_rows(std::cout, rows, size_of(columns), [&](CsvWriter& csv, int row) {
+    for (const auto& [name, column, spellings] : columns) {
+      if (spellings != nullptr) {
+        csv.cell((*spellings)[row]);
+      } else if (const double value = column->values[row]; column->categorical() && !std::isnan(value)) {
+        csv.cell(column->levels[static_cast<int>(value)]);
+      } else {
+        csv.cell(value);
+      }
     }
     csv.end_row();
   });
@@ -98,8 +110,9 @@ void apply_pipeline(const Invocation& invocation) {
     for (std::string name; std::getline(names, name, ',');) shown.push_back(name);
   }
   const bool computes = predict || !stored.extractor.name.empty();
+  const std::set<std::string> carried(shown.begin(), shown.end());
   for (const FeatureCode& code : stored.encoder.codes) {
-    if (!computes && std::ranges::count(shown, code.name) == 0) shown.push_back(code.name);
+    if (!computes && !carried.contains(code.name)) shown.push_back(code.name);
   }
   std::vector<FeatureCode> needed = stored.encoder.codes;
   if (computes) std::ranges::copy(stored.spectrum.codes, std::back_inserter(needed));
@@ -107,21 +120,22 @@ void apply_pipeline(const Invocation& invocation) {
       read_new_rows(invocation.operands[1], read_options_of(invocation), stored.origin, needed, shown);
   print_notes(table.notes);
 
-  std::vector<Column> output;
+  std::vector<Printed> output;
   for (int j = 0; j < size_of(shown_names); ++j) {
     const Column& typed = table.columns[shown_columns[j]];
-    output.push_back(table.verbatim.contains(typed.name) ? table.verbatim.at(typed.name) : typed);
-    output.back().name = shown_names[j];
+    const auto spelled = table.verbatim.find(typed.name);
+    output.push_back({shown_names[j], &typed, spelled == table.verbatim.end() ? nullptr : &spelled->second});
   }
+  std::vector<Column> computed;
   if (computes) {
     const Pipeline pipeline = stored.revive();
     const Matrix x = pipeline.encode(table.columns, sources, sequence(table.rows()));
-    std::ranges::move(predict ? prediction_columns(stored, pipeline.fitted->predict(x), pipeline.output)
-                              : columns_of(pipeline.fitted->components(x),
-                                           [](int c) { return fmt::format("component_{}", c + 1); }),
-                      std::back_inserter(output));
+    computed = predict ? prediction_columns(stored, pipeline.fitted->predict(x), pipeline.output)
+                       : columns_of(pipeline.fitted->components(x),
+                                    [](int c) { return fmt::format("component_{}", c + 1); });
   }
-  print_columns(output);
+  for (const Column& column : computed) output.push_back({column.name, &column, nullptr});
+  print_columns(output, table.rows());
 }
 
 }  // namespace

@@ -104,7 +104,7 @@ NewRows read_new_rows(const std::filesystem::path& path, ReadOptions options, co
                      static_cast<int>(std::min(plain_number(code.name.substr(1)).value_or(0), 1e9)));
       if (!code.categorical) continue;
       settled.categorical.push_back(here(code.name));
-      settled.verbatim.push_back(here(code.name));
+      settled.as_text.push_back(here(code.name));
     }
     return read_table(path, settled);
   };

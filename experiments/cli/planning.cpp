@@ -39,10 +39,7 @@ Plan default_plan(const Invocation& invocation) {
   add_defaults(experiment, set);
   if (experiment.find("name") == nullptr) override_key(experiment, "name", Node::of(set.name));
   apply_sets(experiment, invocation, true, [](const std::string& key) { return key == "methods"; });
-  set.data = {};  // the plan reads the table again, under the whole experiment
-  Plan plan = make_plan(std::move(experiment));
-  plan.datasets.front().reading.task_reason = set.reading.task_reason;
-  return plan;
+  return make_plan(std::move(experiment), std::move(set));
 }
 
 Node given_experiment(const Invocation& invocation) {

@@ -13,6 +13,16 @@ namespace pare {
 
 namespace {
 
+/// All that a run writes beside the store. results.json is the last to appear and to go.
+std::vector<ResultFile> result_files() {
+  std::vector<ResultFile> files{
+      {"summary.md", [](std::ostream& out, const Results& results) { out << markdown_of(results); }},
+      {"summary.tex", [](std::ostream& out, const Results& results) { out << latex_of(results); }},
+      {"report.html", write_report_page}};
+  std::ranges::copy(data_files(), std::back_inserter(files));
+  return files;
+}
+
 void tell_of_earlier(const std::filesystem::path& place) {
   if (!place.empty()) std::cerr << "The earlier results are kept in " + printable(place.string()) + ".\n";
 }
@@ -20,19 +30,19 @@ void tell_of_earlier(const std::filesystem::path& place) {
 }  // namespace
 
 void begin_study(const ResultsFolder& folder, const Study& study, const std::vector<JobId>& repeated) {
-  tell_of_earlier(take_over(folder, study, !repeated.empty(), [&] {
+  tell_of_earlier(take_over(folder, study, result_files(), !repeated.empty(), [&] {
     for (const JobId id : repeated) Store(folder.path()).forget(study, id);
   }));
 }
 
 void publish(const Study& study, const Results& results, const ResultsFolder& folder, bool quiet) {
-  std::vector<OutputFile> files{{"summary.md", [&](std::ostream& out) { out << markdown_of(results); }},
-                                {"summary.tex", [&](std::ostream& out) { out << latex_of(results); }},
-                                {"report.html", [&](std::ostream& out) { write_report_page(out, results); }}};
-  std::ranges::move(result_files(results), std::back_inserter(files));
+  std::vector<OutputFile> files;
+  for (const ResultFile& file : result_files())
+    files.push_back({file.name, [file, &results](std::ostream& out) { file.write(out, results); }});
   // A closed pipe must not cost the files, nor a full disk the table.
   try {
-    tell_of_earlier(take_over(folder, study, false, [&] { publish_files(folder.path(), files); }));
+    tell_of_earlier(
+        take_over(folder, study, result_files(), false, [&] { publish_files(folder.path(), files); }));
   } catch (const std::exception&) {
     std::cout << comparison_text(results);
     throw;

@@ -96,7 +96,7 @@ DataPlan DataSpec::load(const Node& experiment) const {
     for (const Column& column : casting.table().columns) {
       if (column.categorical()) reading.categorical.push_back(column.name);
     }
-    reading.verbatim =
+    reading.as_text =
         std::vector(reading.categorical.begin() + size_of(options.categorical), reading.categorical.end());
     file.locate([&] { casting.append(read_named_table(file, *node, reading), options.case_matters); });
   }
@@ -104,6 +104,12 @@ DataPlan DataSpec::load(const Node& experiment) const {
   locate_in_cv(experiment, set, "test", [&] { set.test.bind(casting.table(), own_rows); });
   std::tie(set.data, set.reading) = node->locate([&] { return std::move(casting).finish(); });
 
+  return adopt(std::move(set), experiment);
+}
+
+DataPlan DataSpec::adopt(DataPlan set, const Node& experiment) const {
+  if (set.search.rule.kind != SplitRule::Kind::kColumn) set.search = read_split(experiment, "search");
+  if (set.test.rule.kind != SplitRule::Kind::kColumn) set.test = read_split(experiment, "test");
   set.metric = &settle_metric(metric, set);
   set.model = model ? model : Registry<Model>::make(default_model(set.data.task));
   return set;

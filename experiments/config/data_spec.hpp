@@ -20,6 +20,8 @@ struct DataSpec {
 
   /// Reads the table, and settles its roles, metric, model and split rules. Throws a UserError.
   DataPlan load(const Node& experiment) const;
+  /// Settles the metric, the model and the split rules that need no column, for a table that has been read.
+  DataPlan adopt(DataPlan set, const Node& experiment) const;
 };
 
 /// `methods_task` is the task that the methods' own models imply.

@@ -8,6 +8,8 @@
 #include "experiments/config/data_spec.hpp"
 #include "experiments/config/method_spec.hpp"
 
+#include <utility>
+#include "experiments/config/cost_notes.hpp"
 #include "experiments/config/sweep.hpp"
 #include "experiments/input/columns.hpp"
 #include "experiments/input/formats.hpp"
@@ -118,34 +120,8 @@ void note_unscored_splits(const DataPlan& set, std::vector<std::string>& notes) 
                               set.name, set.metric->name, unscored, set.test_splits.size()));
 }
 
-/// Warns of a method that the number of rows alone makes slow.
-void note_quadratic_cost(const DataPlan& set, const Method& method, std::vector<std::string>& notes) {
-  constexpr double kWorthSaying = 120;
-  const double rows = set.shape.rows;
-  const double columns =
-      1.0 * set.shape.columns / set.shape.features *
-      (method.strategy->needs() == Needs::kNothing ? method.limits.max
-                                                   : (method.limits.min + method.limits.max) / 2.0);
-  const bool model_judges = !method.scorer || !method.scorer->judges_subsets();
-  const double evaluations = method.planned_evaluations(set.shape);
-  const std::initializer_list<std::pair<const Component*, double>> fits{
-      {method.model.get(), 1 + (model_judges ? evaluations : 0)},
-      {method.scorer.get(), 1 + (model_judges ? 0 : evaluations)},
-      {method.extractor.get(), 1 + evaluations}};
-  for (const auto& [component, count] : fits) {
-    if (component == nullptr) continue;
-    const double search = std::min(count * component->quadratic_seconds(rows, columns),
-                                   method.budget.seconds.value_or(HUGE_VAL));
-    const double seconds = search * method.runs * (1 + size_of(set.test_splits));
-    if (!std::isfinite(seconds) || seconds < kWorthSaying) continue;
-    notes.push_back(fmt::format(
-        "{}: {} costs at least the square of the {} rows, so expect {} to take roughly {:.0f} core-minutes",
-        set.name, component->name(), set.shape.rows, method.label, seconds / 60));
-  }
-}
-
-void add_dataset(Plan& plan, const DataSpec& spec, const std::vector<MethodSpec>& methods) {
-  DataPlan& set = plan.datasets.emplace_back(spec.load(plan.source));
+void add_dataset(Plan& plan, const DataSpec& spec, DataPlan loaded, const std::vector<MethodSpec>& methods) {
+  DataPlan& set = plan.datasets.emplace_back(std::move(loaded));
   set.random = Random(plan.seed);
   for (const std::string& note : set.reading.notes) plan.notes.push_back(set.name + ": " + note);
   settle_splits(set, plan.source, *spec.node);
@@ -186,7 +162,7 @@ void Plan::blame(const KeyError& error, int dataset, int method) const {
   own.fail(named);
 }
 
-Plan make_plan(Node experiment) {
+Plan make_plan(Node experiment, std::optional<DataPlan> loaded) {
   Plan plan{.source = std::move(experiment)};
   const Node& source = plan.source;
   source.allow({"data", "methods", "name", "model", "metric", "scale", "cv", "budget", "seed", "runs",
@@ -204,7 +180,10 @@ Plan make_plan(Node experiment) {
   for (const MethodSpec& spec : methods) {
     if (!methods_task && spec.method.model) methods_task = spec.method.model->task();
   }
-  for (const DataSpec& spec : read_data(source, methods_task)) add_dataset(plan, spec, methods);
+  for (const DataSpec& spec : read_data(source, methods_task)) {
+    add_dataset(plan, spec, loaded ? spec.adopt(*std::exchange(loaded, {}), source) : spec.load(source),
+                methods);
+  }
   return plan;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,7 @@ struct Plan {
 };
 
 /// Reads the data and checks all that can be checked without a search. Throws a UserError.
-Plan make_plan(Node experiment);
+/// `loaded` is its one data set, if that was read before the experiment got its model and plain folds.
+Plan make_plan(Node experiment, std::optional<DataPlan> loaded = {});
 
 }  // namespace pare

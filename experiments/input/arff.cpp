@@ -8,6 +8,7 @@
 #include "experiments/input/labels.hpp"
 #include "experiments/input/level_coder.hpp"
 #include "experiments/input/numbers.hpp"
+#include "framework/parallel.hpp"
 
 namespace pare {
 namespace {
@@ -27,6 +28,14 @@ class ArffWords {
     const bool found = !done() && rest_.front() == mark;
     if (found) rest_.remove_prefix(1);
     return found;
+  }
+
+  /// Takes the next word if it is a bare number before a comma or the end.
+  bool take_number(double& value) {
+    const std::size_t length = done() ? 0 : read_number_prefix(rest_, '.', value);
+    if (length == 0 || (length < rest_.size() && rest_[length] != ',')) return false;
+    rest_.remove_prefix(length);
+    return true;
   }
 
   /// The next word, up to one of `ends` unless it is quoted.
@@ -61,33 +70,49 @@ class ArffReader {
     table_.file = source_->name();
     table_.how = "ARFF";
     // The rows are counted first: a sparse file may be far smaller than its table.
-    for_each_statement([&](const Record& line, ArffWords& words) {
-      if (data_line_ > 0) {
-        table_.lines.push_back(line.line);
-      } else {
-        declare(line.line, words);
-      }
+    source_->for_each_line([&](const Record& line) {
+      if (ArffWords words(line.text); !words.done())
+        data_line_ > 0 ? table_.lines.push_back(line.line) : declare(line.line, words);
     });
     if (table_.lines.empty() || table_.columns.empty())
       source_->refuse(std::max(1, data_line_), "an ARFF file needs @attribute lines, then @data and rows");
     require_room(table_.file, table_.rows(), size_of(table_.columns));
-    for (Column& column : table_.columns)
-      column.values.resize(table_.rows());  // what a sparse row leaves out
-    int row = 0;
-    for_each_statement([&](const Record& line, ArffWords& words) {
-      if (line.line > data_line_ && row < table_.rows())
-        words.skip('{') ? read_sparse(row++, words) : read_dense(row++, words);
+    // Zero is what a sparse row leaves out.
+    parallel_for(size_of(table_.columns), [&](int j) { table_.columns[j].values.resize(table_.rows()); });
+    source_->scan("", 4 << 20, [&](std::span<const Record> lines) {
+      add(lines);
+      return true;
     });
     return std::move(table_);
   }
 
  private:
   enum class Type : std::uint8_t { kNumber, kNominal, kText };
+  /// The cells of a row that are not plain numbers, by their columns.
+  using Words = std::vector<std::pair<int, std::string>>;
 
-  void for_each_statement(const std::function<void(const Record&, ArffWords&)>& visit) {
-    source_->for_each_line([&](const Record& line) {
-      if (ArffWords words(line.text); !words.done()) visit(line, words);
+  /// Numbers are read in parallel; words then get their levels in the order of the rows.
+  void add(std::span<const Record> lines) {
+    std::vector<Record> rows;
+    for (const Record& line : lines) {
+      const std::size_t next = rows_read_ + rows.size();
+      if (next < table_.lines.size() && line.line == table_.lines[next]) rows.push_back(line);
+    }
+    std::vector<Words> left(rows.size());
+    for_each_in_parallel(rows, [&](int i) {
+      ArffWords words(rows[i].text);
+      words.skip('{') ? read_sparse(rows_read_ + i, words, left[i])
+                      : read_dense(rows_read_ + i, words, left[i]);
     });
+    for (const Words& words : left) {
+      for (const auto& [j, cell] : words) set(rows_read_, j, cell);
+      ++rows_read_;
+    }
+  }
+
+  bool take_number(int row, int j, ArffWords& words) {
+    return j < size_of(types_) && types_[j] == Type::kNumber &&
+           words.take_number(table_.columns[j].values[row]);
   }
 
   void declare(int line, ArffWords& words) {
@@ -132,13 +157,17 @@ class ArffReader {
       fault("the values that its @attribute line lists");
   }
 
-  void read_dense(int row, ArffWords& words) {
+  void read_dense(int row, ArffWords& words, Words& left) {
     int cells = 0;
     do {
       if (cells == size_of(types_) && words.skip('{'))
         source_->refuse(table_.lines[row], "the row has a weight; make the weights a column");
+      if (take_number(row, cells, words)) {
+        ++cells;
+        continue;
+      }
       const std::string cell = words.take(",%\t");
-      if (cells < size_of(types_)) set(row, cells, cell);
+      if (cells < size_of(types_)) left.emplace_back(cells, cell);
       if (cells < size_of(types_) || !cell.empty()) ++cells;
     } while (words.skip(',') || !words.done());
     if (cells != size_of(types_))
@@ -146,7 +175,7 @@ class ArffReader {
                       fmt::format("the row has {} cells, but there are {} attributes", cells, types_.size()));
   }
 
-  void read_sparse(int row, ArffWords& words) {
+  void read_sparse(int row, ArffWords& words, Words& left) {
     while (!words.skip('}')) {
       const auto index = plain_number(words.take(" \t"));
       if (!index || *index < 0 || *index >= size_of(types_) || *index != static_cast<int>(*index)) {
@@ -154,7 +183,8 @@ class ArffReader {
                         fmt::format("a sparse row must be {{index value, ...}}, with indices from 0 to {}",
                                     types_.size() - 1));
       }
-      set(row, static_cast<int>(*index), words.take(",}"));
+      if (const auto j = static_cast<int>(*index); !take_number(row, j, words))
+        left.emplace_back(j, words.take(",}"));
       words.skip(',');
     }
     if (!words.done())
@@ -167,6 +197,7 @@ class ArffReader {
   std::vector<Type> types_;
   std::vector<LevelCoder> coders_;
   int data_line_ = 0;
+  int rows_read_ = 0;
 };
 
 }  // namespace

@@ -18,6 +18,17 @@
 namespace pare {
 namespace {
 
+/// For each column, whether it is one of those.
+std::vector<char> among(const std::vector<std::string>& names, const Dialect& dialect) {
+  std::set<std::string> wanted;
+  for (const std::string& name : names) wanted.insert(folded(name));
+  std::vector<char> found(dialect.names.size());
+  for (int j = 0; !wanted.empty() && j < size_of(found); ++j)
+    found[j] = static_cast<char>(
+        wanted.contains(folded(dialect.header_line > 0 ? dialect.names[j] : numbered_name(j))));
+  return found;
+}
+
 /// One pass over the rows. Batches of records are parsed in parallel, straight into the columns.
 class DelimitedPass {
  public:
@@ -26,14 +37,16 @@ class DelimitedPass {
         dialect_(&dialect),
         marks_(options.missing),
         width_(size_of(dialect.names)),
+        as_words_(among(options.verbatim, dialect)),
         met_words_(width_) {
     table_.file = source.name();
     table_.columns.resize(width_);
     for (int j = 0; j < width_; ++j) {
       table_.columns[j].name = dialect.names[j];
-      if (dialect.textual[j] != 0) textual_.push_back(j);
+      if ((as_words_[j] |= dialect.textual[j]) != 0) worded_.push_back(j);
     }
-    coders_.resize(textual_.size());
+    table_.spellings.resize(width_);
+    coders_.resize(worded_.size());
   }
 
   RawTable run() {
@@ -70,49 +83,58 @@ class DelimitedPass {
     });
     for (const Record& row : rows) table_.lines.push_back(row.line);
 
-    std::vector<std::string> words(rows.size() * textual_.size());
-    std::vector<std::string> faults(rows.size());
-    parallel_blocks(size_of(rows), 8 + (1 << 13) / width_, [&](Index from, Index count) {
-      for (Index i = from; i < from + count; ++i)
-        faults[i] = parse(rows[i].text, first + i, words.data() + i * textual_.size());
-    });
-    for (int i = 0; i < size_of(rows); ++i) {
-      if (!faults[i].empty()) source_->refuse(rows[i].line, faults[i]);
-    }
-    parallel_for(size_of(textual_), [&](int t) {
-      Column& column = table_.columns[textual_[t]];
-      for (std::size_t i = 0; i < rows.size(); ++i)
-        column.values[first + i] = coders_[t].code(words[i * textual_.size() + t], column);
+    words_.resize(rows.size() * worded_.size());
+    for_each_in_parallel(rows, [&](int i) { parse(rows[i], first + i, words_.data() + i * worded_.size()); });
+    parallel_blocks(size_of(worded_), 1 + size_of(worded_) / 64, [&](Index from, Index count) {
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        for (Index w = from; w < from + count; ++w) take_word(w, first + i, words_[i * worded_.size() + w]);
+      }
     });
   }
 
-  /// Returns what is wrong with the row, if anything.
-  std::string parse(std::string_view record, std::size_t row, std::string* words) {
+  void take_word(Index w, std::size_t row, const std::string& word) {
+    Column& column = table_.columns[worded_[w]];
+    if (dialect_->textual[worded_[w]] != 0) {
+      column.values[row] = coders_[w].code(word, column);
+      return;
+    }
+    table_.spellings[worded_[w]].add(word);
+    column.values[row] = number_in(word, worded_[w]);
+  }
+
+  double number_in(std::string_view cell, int column) {
+    const double value = plain_number(cell, dialect_->decimal).value_or(kMissing);
+    if (std::isnan(value) && !marks_.match(cell)) met_words_[column] = true;
+    return value;
+  }
+
+  void parse(const Record& record, std::size_t row, std::string* words) {
+    std::fill_n(words, worded_.size(), "");  // of a short row
     const char decimal = dialect_->decimal;
     const bool quick = decimal != dialect_->separator;
-    const char* textual = dialect_->textual.data();
-    CellCursor cursor(record, dialect_->separator);
+    const char* as_words = as_words_.data();
+    CellCursor cursor(record.text, dialect_->separator);
     int cells = 0;
     for (; cells < width_ && !cursor.done(); ++cells) {
       double& value = table_.columns[cells].values[row];
-      if (textual[cells] != 0) {
+      if (as_words[cells] != 0) {
         *words++ = cursor.take();
       } else if (!quick || !cursor.take_number(decimal, value)) {
-        const std::string_view cell = cursor.take();
-        value = plain_number(cell, decimal).value_or(kMissing);
-        if (std::isnan(value) && !marks_.match(cell)) met_words_[cells] = true;
+        value = number_in(cursor.take(), cells);
       }
     }
     int reach = cells;
     for (; !cursor.done(); ++cells) reach = cursor.take().empty() ? reach : cells + 1;
     if (cursor.malformed())
-      return "text follows a closing quote; a quote inside a quoted cell must be doubled";
-    if (cells >= dialect_->least_cells && reach <= width_) return "";
-    return fmt::format("the row has {} cell{}, but the {} has {}{}", reach, reach == 1 ? "" : "s",
-                       dialect_->header_line > 0 ? "header" : "first row", dialect_->least_cells,
-                       reach > width_ && dialect_->separator == ','
-                           ? "; a comma within a number or a text needs quotes around its cell"
-                           : "");
+      source_->refuse(record.line,
+                      "text follows a closing quote; a quote inside a quoted cell must be doubled");
+    if (cells >= dialect_->least_cells && reach <= width_) return;
+    source_->refuse(record.line,
+                    fmt::format("the row has {} cell{}, but the {} has {}{}", reach, reach == 1 ? "" : "s",
+                                dialect_->header_line > 0 ? "header" : "first row", dialect_->least_cells,
+                                reach > width_ && dialect_->separator == ','
+                                    ? "; a comma within a number or a text needs quotes around its cell"
+                                    : ""));
   }
 
   TextSource* source_;
@@ -120,7 +142,9 @@ class DelimitedPass {
   MissingMarks marks_;
   int width_;
   RawTable table_;
-  std::vector<int> textual_;
+  std::vector<char> as_words_;      ///< whether a column is text, or numbers whose spelling is kept
+  std::vector<int> worded_;         ///< those columns
+  std::vector<std::string> words_;  ///< their cells in a batch, row by row
   std::vector<LevelCoder> coders_;
   std::vector<std::atomic<bool>> met_words_;
 };
@@ -129,12 +153,8 @@ class DelimitedPass {
 
 RawTable read_delimited(TextSource& source, const ReadOptions& options) {
   Dialect dialect = sniff_dialect(source, options);
-  std::set<std::string> spelled;
-  for (const std::string& name : options.verbatim) spelled.insert(folded(name));
-  for (int j = 0; !spelled.empty() && j < size_of(dialect.names); ++j) {
-    if (spelled.contains(folded(dialect.header_line > 0 ? dialect.names[j] : numbered_name(j))))
-      dialect.textual[j] = 1;
-  }
+  std::ranges::transform(dialect.textual, among(options.as_text, dialect), dialect.textual.begin(),
+                         std::bit_or<char>());
   for (bool again = true;;) {
     DelimitedPass pass(source, dialect, options);
     RawTable table = pass.run();

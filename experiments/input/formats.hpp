@@ -13,6 +13,7 @@ struct RawTable : Table {
   char decimal = '.';
   bool decimal_sure = true;
   std::vector<int> declared_categories;
+  std::vector<Spellings> spellings;  ///< none, or one for each column, filled for verbatim numbers
 };
 
 RawTable read_delimited(TextSource& source, const ReadOptions& options);

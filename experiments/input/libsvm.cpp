@@ -1,39 +1,60 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
-#include "experiments/input/cells.hpp"
 #include "experiments/input/formats.hpp"
+#include "experiments/input/numbers.hpp"
+#include "framework/parallel.hpp"
+#include "framework/subset.hpp"
 
 namespace pare {
 namespace {
 
-/// Calls visit(-1, label), then visit(index, value) for each index:value. Says whether the line is a row.
+std::string_view without_comment(std::string_view line) { return trimmed(line.substr(0, line.find('#'))); }
+
+/// Calls visit(-1, label), then visit(index, value) for each index:value.
 template <class Visit>
-bool for_each_entry(const TextSource& source, const Record& line, const Visit& visit) {
-  const std::string_view text = trimmed(line.text.substr(0, line.text.find('#')));
-  if (text.empty()) return false;
-  CellCursor words(text, ' ');
-  const std::string_view first = words.take();
-  const auto label = plain_number(first);
-  if (!label)
+void for_each_entry(const TextSource& source, const Record& line, const Visit& visit) {
+  std::string_view rest = without_comment(line.text);
+  const auto ends_word = [&](std::size_t at) {
+    return at == rest.size() || rest[at] == ' ' || rest[at] == '\t';
+  };
+  const auto word = [&] { return rest.substr(0, rest.find_first_of(" \t")); };
+  double value = 0;
+  std::size_t end = read_number_prefix(rest, '.', value);
+  if (end == 0 || !ends_word(end))
     source.refuse(line.line,
-                  fmt::format("a LIBSVM row must start with one number, got {}", first.substr(0, 40)));
-  visit(-1, *label);
-  while (!words.done()) {
-    const std::string_view entry = words.take();
-    if (entry.starts_with("qid:")) continue;
-    const std::size_t colon = entry.find(':');
-    const auto index = plain_number(entry.substr(0, colon));
-    const auto value = colon == std::string_view::npos ? std::nullopt : plain_number(entry.substr(colon + 1));
-    if (!index || !value || *index < 0 || *index != std::floor(*index)) {
-      source.refuse(line.line,
-                    fmt::format("a LIBSVM entry must be index:number, got {}", entry.substr(0, 40)));
+                  fmt::format("a LIBSVM row must start with one number, got {}", word().substr(0, 40)));
+  visit(-1, value);
+  while (!(rest = trimmed(rest.substr(end))).empty()) {
+    if (rest.starts_with("qid:")) {
+      end = word().size();
+      continue;
     }
-    visit(*index, *value);
+    double index = -1;
+    const std::size_t colon = read_number_prefix(rest, '.', index);
+    const std::size_t length = colon > 0 && rest.substr(colon).starts_with(':')
+                                   ? read_number_prefix(rest.substr(colon + 1), '.', value)
+                                   : 0;
+    end = colon + 1 + length;
+    if (length == 0 || !ends_word(end) || index < 0 || index != std::floor(index))
+      source.refuse(line.line,
+                    fmt::format("a LIBSVM entry must be index:number, got {}", word().substr(0, 40)));
+    visit(index, value);
   }
-  return true;
+}
+
+/// Gives `visit` the lines that are rows, a batch at a time.
+void for_each_batch(TextSource& source, const std::function<void(std::span<const Record>)>& visit) {
+  source.scan("", 4 << 20, [&](std::span<const Record> lines) {
+    std::vector<Record> rows;
+    std::ranges::copy_if(lines, std::back_inserter(rows),
+                         [](const Record& line) { return !without_comment(line.text).empty(); });
+    visit(rows);
+    return true;
+  });
 }
 
 }  // namespace
@@ -42,26 +63,34 @@ RawTable read_libsvm(TextSource& source, const ReadOptions& options) {
   RawTable table;
   table.file = source.name();
   table.how = "LIBSVM, with the target as column 1, named label";
-  double lowest = 1;
+  // The columns are counted first: a sparse file may be far smaller than its table.
+  std::atomic<bool> from_zero = false;
   double highest = options.least_features;
-  source.for_each_line([&](const Record& line) {
-    const auto note = [&](double index, double /*value*/) {
-      lowest = index == 0 ? 0 : lowest;
-      highest = std::max(highest, index);
-    };
-    if (for_each_entry(source, line, note)) table.lines.push_back(line.line);
+  for_each_batch(source, [&](std::span<const Record> rows) {
+    std::vector<double> highest_of_row(rows.size());
+    for_each_in_parallel(rows, [&](int i) {
+      for_each_entry(source, rows[i], [&](double index, double /*value*/) {
+        if (index == 0 && !from_zero) from_zero = true;
+        highest_of_row[i] = std::max(highest_of_row[i], index);
+      });
+    });
+    for (const double index : highest_of_row) highest = std::max(highest, index);
+    for (const Record& row : rows) table.lines.push_back(row.line);
     require_room(table.file, table.rows(), highest + 1);
   });
+  const int lowest = from_zero ? 0 : 1;
   table.columns.push_back({.name = "label"});
-  for (auto index = static_cast<int>(lowest); index <= highest; ++index)
+  for (int index = lowest; index <= highest; ++index)
     table.columns.push_back({.name = fmt::format("f{}", index)});
-  for (Column& column : table.columns) column.values.resize(table.rows());
-  int row = 0;
-  source.for_each_line([&](const Record& line) {
-    const auto set = [&](double index, double value) {
-      table.columns.at(index < 0 ? 0 : static_cast<int>(index - lowest) + 1).values.at(row) = value;
-    };
-    if (for_each_entry(source, line, set)) ++row;
+  parallel_for(size_of(table.columns), [&](int j) { table.columns[j].values.resize(table.rows()); });
+  std::size_t first = 0;
+  for_each_batch(source, [&](std::span<const Record> rows) {
+    for_each_in_parallel(rows, [&](int i) {
+      for_each_entry(source, rows[i], [&](double index, double value) {
+        table.columns.at(index < 0 ? 0 : static_cast<int>(index) - lowest + 1).values.at(first + i) = value;
+      });
+    });
+    first += rows.size();
   });
   return table;
 }

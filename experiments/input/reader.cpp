@@ -44,7 +44,6 @@ void Table::require_sound(const std::string& column) const {
 void Table::keep_rows(const std::vector<int>& rows) {
   lines = pick(lines, rows);
   for (Column& column : columns) column.values = pick(column.values, rows);
-  for (auto& [name, column] : verbatim) column.values = pick(column.values, rows);
 }
 
 void require_room(const std::string& file, double rows, double columns) {

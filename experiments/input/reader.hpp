@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "experiments/input/spellings.hpp"
 #include "framework/table.hpp"
 
 namespace pare {
@@ -33,7 +34,9 @@ struct ReadOptions {
   std::vector<std::string> categorical;
   /// The least number of features, for a format that leaves out trailing zeros.
   int least_features = 0;
-  /// Leaves the cells of these columns as they were written, as the levels of Table::verbatim.
+  /// Columns whose numbers are told apart by their spelling.
+  std::vector<std::string> as_text;
+  /// Columns for Table::verbatim.
   std::vector<std::string> verbatim;
 };
 
@@ -46,7 +49,8 @@ struct Table {
   std::vector<int> unnamed;  ///< the columns whose header cell was empty
   /// Why a column cannot be used, by its name. It is an error only if the column is used.
   std::map<std::string, std::string> faults;
-  std::map<std::string, Column> verbatim;
+  /// Cells as they were written, of the columns that were asked for and that the file holds as text.
+  std::map<std::string, Spellings> verbatim;
   std::string how;  ///< "semicolons, decimal commas, header on line 3"
   std::vector<std::string> notes;
 
@@ -57,7 +61,7 @@ struct Table {
   }
   /// Throws the column's fault, if it has one, as a UserError.
   void require_sound(const std::string& column) const;
-  /// Keeps those rows.
+  /// Keeps those rows of the columns.
   void keep_rows(const std::vector<int>& rows);
 };
 

@@ -27,7 +27,11 @@ bool is_empty(const Column& column) {
 /// apart.
 void settle_names(RawTable& table, const ReadOptions& options) {
   for (Column& column : table.columns) column.name = tidied(column.name);
-  std::erase_if(table.columns, [](const Column& column) { return column.name.empty() && is_empty(column); });
+  const auto is_void = [](const Column& column) { return column.name.empty() && is_empty(column); };
+  for (int j = size_of(table.spellings) - 1; j >= 0; --j) {
+    if (is_void(table.columns[j])) table.spellings.erase(table.spellings.begin() + j);
+  }
+  std::erase_if(table.columns, is_void);
   std::unordered_set<std::string> given;
   for (const Column& column : table.columns) given.insert(column.name);
   std::unordered_map<std::string, int> seen;
@@ -121,6 +125,21 @@ bool drop_summary_row(RawTable& table) {
   return true;
 }
 
+void keep_spellings(RawTable& table, const ReadOptions& options) {
+  std::set<std::string> wanted;
+  for (const std::string& name : options.verbatim) wanted.insert(folded(name));
+  table.spellings.resize(table.columns.size());
+  for (int j = 0; !wanted.empty() && j < size_of(table.columns); ++j) {
+    const Column& column = table.columns[j];
+    if (!wanted.contains(folded(column.name))) continue;
+    for (int row = 0; column.categorical() && row < table.rows(); ++row) {
+      const double level = column.values[row];
+      table.spellings[j].add(std::isnan(level) ? std::string_view() : column.levels[static_cast<int>(level)]);
+    }
+    if (!table.spellings[j].empty()) table.verbatim[column.name] = std::move(table.spellings[j]);
+  }
+}
+
 }  // namespace
 
 Table settle_table(RawTable raw, const ReadOptions& options) {
@@ -133,11 +152,7 @@ Table settle_table(RawTable raw, const ReadOptions& options) {
   constexpr int kMostSummaryRows = 3;
   for (int dropped = 0; dropped < kMostSummaryRows && drop_summary_row(raw);) ++dropped;
 
-  std::set<std::string> spelled;
-  for (const std::string& name : options.verbatim) spelled.insert(folded(name));
-  for (const Column& column : raw.columns) {
-    if (!spelled.empty() && spelled.contains(folded(column.name))) raw.verbatim[column.name] = column;
-  }
+  keep_spellings(raw, options);
   const Typist typist(raw, options);
   std::vector<Typist::Findings> findings(raw.columns.size());
   parallel_blocks(

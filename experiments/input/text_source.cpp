@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <exception>
 #include <utility>
 #include <vector>
 
@@ -154,43 +155,115 @@ int line_breaks(std::string_view text) {
 
 }  // namespace
 
+/// Cuts the text into records, a batch at a time.
+class TextSource::Batches {
+ public:
+  struct Batch {
+    std::string text;
+    std::vector<Record> records;
+    std::size_t used = 0;      ///< of the text; the rest starts the next batch
+    std::exception_ptr fault;  ///< which lies after the records
+    bool last = false;
+  };
+
+  Batches(TextSource& source, std::string_view separators, std::size_t batch_bytes)
+      : source_(&source), separators_(separators), batch_bytes_(batch_bytes), decoder_(source.encoding_) {}
+
+  void follow(const Batch& before, Batch& batch) {
+    batch.text.reserve(batch_bytes_ + bytes_.size());
+    batch.text.assign(before.text, before.used);
+    batch.records.clear();
+    try {
+      read(batch);
+      cut(batch);
+    } catch (const UserError&) {
+      batch.fault = std::current_exception();
+    }
+  }
+
+ private:
+  void read(Batch& batch) {
+    std::string& text = batch.text;
+    for (const std::size_t enough = text.size() + std::max(batch_bytes_, text.size());
+         !batch.last && text.size() < enough;) {
+      stop_if_requested();
+      const std::size_t before = text.size();
+      const std::size_t got = source_->read(bytes_.data(), bytes_.size());
+      batch.last = got < bytes_.size();
+      const bool sound = decoder_.append({bytes_.data(), got}, batch.last, text);
+      unify_line_ends(text, before, after_return_);
+      if (sound) continue;
+      source_->refuse(line_ + static_cast<int>(std::ranges::count(text, '\n')),
+                      fmt::format("this line is not {} text; {}", source_->encoding_, source_->remedy_));
+    }
+    if (std::exchange(starting_, false) && text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    if (batch.last && !text.empty() && text.back() != '\n') text += '\n';
+  }
+
+  void cut(Batch& batch) {
+    const std::string_view text = batch.text;
+    batch.used = 0;
+    for (std::size_t end = 0; (end = record_end(text, batch.used, separators_)) != kNotFound;
+         batch.used = end + 1) {
+      batch.records.push_back({text.substr(batch.used, end - batch.used), line_++});
+      line_ += line_breaks(batch.records.back().text);
+    }
+    if (batch.last && batch.used < text.size()) source_->refuse(line_, "a quote is never closed");
+    if (text.size() - batch.used > kLongestRecord)
+      source_->refuse(line_,
+                      fmt::format("this row is longer than the limit of {} MB, or a quote is never closed",
+                                  kLongestRecord >> 20U));
+  }
+
+  TextSource* source_;
+  std::string_view separators_;
+  std::size_t batch_bytes_;
+  Decoder decoder_;
+  std::vector<char> bytes_ = std::vector<char>(64 << 10);
+  int line_ = 1;
+  bool after_return_ = false;
+  bool starting_ = true;
+};
+
 void TextSource::scan(std::string_view separators, std::size_t batch_bytes,
                       const std::function<bool(std::span<const Record>)>& visit) {
   position_ = 0;
   if (file_) gzrewind(file_.get());
-  Decoder decoder(encoding_);
-  std::vector<char> bytes(64 << 10);
-  std::string text;
-  text.reserve(batch_bytes + bytes.size());
-  std::vector<Record> records;
-  int line = 1;
-  for (bool last = false, after_return = false, starting = true; !last;) {
-    for (const std::size_t enough = text.size() + std::max(batch_bytes, text.size());
-         !last && text.size() < enough;) {
-      stop_if_requested();
-      const std::size_t before = text.size();
-      const std::size_t got = read(bytes.data(), bytes.size());
-      last = got < bytes.size();
-      const bool sound = decoder.append({bytes.data(), got}, last, text);
-      unify_line_ends(text, before, after_return);
-      if (sound) continue;
-      refuse(line + static_cast<int>(std::ranges::count(text, '\n')),
-             fmt::format("this line is not {} text; {}", encoding_, remedy_));
+  Batches batches(*this, separators, batch_bytes);
+  std::array<Batches::Batch, 2> both;
+  batches.follow(both[1], both[0]);
+  for (std::size_t turn = 0;; ++turn) {
+    const Batches::Batch& batch = both[turn % 2];
+    const bool more = !batch.last && !batch.fault;
+    // A visitor that has asked for a second batch will want them all, so the next is read meanwhile.
+    const bool ahead = more && turn > 0;
+    bool wanted = true;
+    parallel_for(ahead ? 2 : 1, [&](int task) {
+      if (task == 1) batches.follow(batch, both[1 - turn % 2]);
+      if (task == 0 && !batch.records.empty()) wanted = visit(batch.records);
+    });
+    if (wanted && batch.fault) std::rethrow_exception(batch.fault);
+    if (!wanted || !more) return;
+    if (!ahead) batches.follow(batch, both[1 - turn % 2]);
+  }
+}
+
+void for_each_in_parallel(std::span<const Record> records, const std::function<void(int)>& body) {
+  if (records.empty()) return;
+  constexpr std::ptrdiff_t kBytesPerTask = 1 << 16;
+  const std::ptrdiff_t bytes = records.back().text.end() - records.front().text.begin() + 1;
+  // Eight rows of a column share a cache line.
+  const std::ptrdiff_t block = 8 + kBytesPerTask * std::ssize(records) / bytes;
+  std::vector<std::exception_ptr> faults(records.size() / block + 1);
+  parallel_blocks(std::ssize(records), block, [&](std::ptrdiff_t first, std::ptrdiff_t count) {
+    try {
+      for (auto i = static_cast<int>(first); i < first + count; ++i) body(i);
+    } catch (const UserError&) {
+      faults[first / block] = std::current_exception();
     }
-    if (std::exchange(starting, false) && text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    if (last && !text.empty() && text.back() != '\n') text += '\n';
-    records.clear();
-    std::size_t first = 0;
-    for (std::size_t end = 0; (end = record_end(text, first, separators)) != kNotFound; first = end + 1) {
-      records.push_back({std::string_view(text).substr(first, end - first), line++});
-      line += line_breaks(records.back().text);
-    }
-    if (!records.empty() && !visit(records)) return;
-    text.erase(0, first);
-    if (last && !text.empty()) refuse(line, "a quote is never closed");
-    if (text.size() > kLongestRecord)
-      refuse(line, fmt::format("this row is longer than the limit of {} MB, or a quote is never closed",
-                               kLongestRecord >> 20U));
+  });
+  for (const std::exception_ptr& fault : faults) {
+    if (fault) std::rethrow_exception(fault);
   }
 }
 

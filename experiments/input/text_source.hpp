@@ -18,6 +18,9 @@ struct Record {
   int line = 0;
 };
 
+/// Calls body(0), ..., body(records.size() - 1) in parallel. Of several errors, the first record's is thrown.
+void for_each_in_parallel(std::span<const Record> records, const std::function<void(int)>& body);
+
 /// A text file, gzipped or not, as UTF-8 records, read in bounded batches. Every kind of line end is
 /// understood, and a byte-order mark is skipped.
 class TextSource {
@@ -48,6 +51,7 @@ class TextSource {
     void operator()(UConverter* converter) const;
   };
   class Decoder;
+  class Batches;
 
   /// Returns how many bytes it read, which is fewer than `count` only at the end.
   std::size_t read(char* out, std::size_t count);

@@ -18,17 +18,25 @@ bool looks_like_formula(std::string_view text) {
       std::string_view("=+-@\t\r\n").find(text[first]) == std::string_view::npos)
     return false;
   return text[first] == '=' || text[first] == '@' ||
-         !(spelled_number(text, '.') || spelled_number(text, ','));
+         !(plain_number(text) || spelled_number(text, '.') || spelled_number(text, ','));
 }
 
 }  // namespace
 
 void CsvWriter::cell(std::string_view text) {
-  const bool quoted = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
+  const bool quoted = std::ranges::any_of(text, [](char letter) {
+    return letter == ',' || letter == ';' || letter == '"' || letter == '\t' || letter == '\r' ||
+           letter == '\n';
+  });
   if (quoted) row_ += '"';
   if (looks_like_formula(text)) row_ += '\'';
-  for (const char letter : text) row_.append(letter == '"' ? 2 : 1, letter);
-  row_ += quoted ? "\"," : ",";
+  if (quoted) {
+    for (const char letter : text) row_.append(letter == '"' ? 2 : 1, letter);
+    row_ += '"';
+  } else {
+    row_ += text;
+  }
+  row_ += ',';
 }
 
 void CsvWriter::cell(double number) {
@@ -44,7 +52,7 @@ void CsvWriter::end_row() {
 
 void write_rows(std::ostream& out, int count, int cells, const std::function<void(CsvWriter&, int)>& write) {
   constexpr int kBlocksAtOnce = 64;
-  const int block = 1 + 8192 / cells;
+  const int block = 8 + 8192 / cells;
   for (int first = 0; first < count; first += kBlocksAtOnce * block) {
     const int items = std::min(kBlocksAtOnce * block, count - first);
     std::vector<std::ostringstream> texts((items + block - 1) / block);

@@ -122,11 +122,12 @@ void write_loadings(CsvWriter csv, Outcomes outcomes) {
   csv.end_row();
   for_each_method(outcomes, [&](const DataSummary& data, const MethodOutcome& method) {
     const Matrix& loadings = method.final->description.loadings;
-    for (Index j = 0; j < loadings.rows(); ++j) {
-      csv.cells(data.name, method.name, method.final->columns[j]);
-      for (Index c = 0; c < most; ++c) csv.cell(c < loadings.cols() ? loadings(j, c) : kNoFigure);
-      csv.end_row();
-    }
+    write_rows(csv.stream(), static_cast<int>(loadings.rows()), 3 + static_cast<int>(most),
+               [&](CsvWriter& row, int j) {
+                 row.cells(data.name, method.name, method.final->columns[j]);
+                 for (Index c = 0; c < most; ++c) row.cell(c < loadings.cols() ? loadings(j, c) : kNoFigure);
+                 row.end_row();
+               });
   });
 }
 
@@ -196,24 +197,25 @@ void write_predictions(CsvWriter csv, Outcomes outcomes) {
   });
 }
 
+template <void (*Write)(CsvWriter, Outcomes)>
+void as_csv(std::ostream& out, const Results& results) {
+  Write(CsvWriter(out), results.datasets);
+}
+
 }  // namespace
 
-std::vector<OutputFile> result_files(const Results& results) {
-  const Study& study = *results.study;
-  const Outcomes outcomes = results.datasets;
-  const auto table = [&](const char* name, void (*write)(CsvWriter, Outcomes)) {
-    return OutputFile{name, [write, outcomes](std::ostream& out) { write(CsvWriter(out), outcomes); }};
-  };
-  return {{"experiment.yaml", [&study](std::ostream& out) { out << study.experiment; }},
-          table("summary.csv", write_summary),
-          table("folds.csv", write_folds),
-          table("predictions.csv", write_predictions),
-          table("splits.csv", write_splits),
-          table("trace.csv", write_trace),
-          table("frequency.csv", write_frequencies),
-          table("coefficients.csv", write_coefficients),
-          table("loadings.csv", write_loadings),
-          {"results.json", [&results](std::ostream& out) { write_results_json(out, results); }}};
+std::vector<ResultFile> data_files() {
+  return {{"experiment.yaml",
+           [](std::ostream& out, const Results& results) { out << results.study->experiment; }},
+          {"summary.csv", as_csv<write_summary>},
+          {"folds.csv", as_csv<write_folds>},
+          {"predictions.csv", as_csv<write_predictions>},
+          {"splits.csv", as_csv<write_splits>},
+          {"trace.csv", as_csv<write_trace>},
+          {"frequency.csv", as_csv<write_frequencies>},
+          {"coefficients.csv", as_csv<write_coefficients>},
+          {"loadings.csv", as_csv<write_loadings>},
+          {"results.json", write_results_json}};
 }
 
 }  // namespace pare

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <ostream>
 #include <vector>
 
-#include "experiments/results/folder.hpp"
 #include "experiments/results/outcome.hpp"
 
 namespace pare {
 
-/// The data files of a results folder. They refer to the argument.
-std::vector<OutputFile> result_files(const Results& results);
+struct ResultFile {
+  const char* name;
+  void (*write)(std::ostream&, const Results&);
+};
+
+/// The data files of a results folder. results.json is the last.
+std::vector<ResultFile> data_files();
 
 }  // namespace pare

@@ -52,7 +52,9 @@ void publish_files(const std::filesystem::path& folder, std::span<const OutputFi
     return folder / fmt::format(".{}.{:x}.part", file.name, kWriter);
   };
   try {
-    for (const OutputFile& file : files) write_whole(draft(file), file);
+    const auto write = [&](int i) { write_whole(draft(files[i]), files[i]); };
+    // A lone file, such as a finished search, is written even after a request to stop.
+    files.size() == 1 ? write(0) : parallel_for(static_cast<int>(files.size()), write);
     for (const OutputFile& file : files) std::filesystem::rename(draft(file), folder / file.name);
   } catch (...) {
     std::error_code ignored;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <functional>
 #include <ostream>
@@ -8,12 +7,6 @@
 #include <string>
 
 namespace pare {
-
-/// All that a run writes beside the store. results.json is the last to appear and to go.
-inline constexpr std::array kResultFiles{
-    "report.html",     "summary.md",      "summary.tex", "summary.csv",   "folds.csv",
-    "predictions.csv", "splits.csv",      "trace.csv",   "frequency.csv", "coefficients.csv",
-    "loadings.csv",    "experiment.yaml", "results.json"};
 
 struct OutputFile {
   std::string name;

@@ -38,7 +38,7 @@ void keep_copy(const fs::path& from, const fs::path& to) {
 }
 
 /// Nothing is removed until the earlier folder is whole and has its name.
-fs::path keep_earlier(const ResultsFolder& folder, const Study& old) {
+fs::path keep_earlier(const ResultsFolder& folder, const Study& old, std::span<const ResultFile> files) {
   const fs::path draft = folder.path() / "earlier" / ".part";
   fs::remove_all(draft);
   const ResultsFolder kept(draft);
@@ -52,30 +52,32 @@ fs::path keep_earlier(const ResultsFolder& folder, const Study& old) {
     if (keys.contains(name.substr(0, name.find('-'))) && file.extension() != ".journal")
       keep_copy(file, draft / "store" / name);
   }
-  for (const char* name : kResultFiles) {
+  for (const auto& [name, write] : files) {
     if (fs::exists(folder.path() / name)) keep_copy(folder.path() / name, draft / name);
   }
   int number = 1;
   while (fs::exists(draft.parent_path() / std::to_string(number))) ++number;
   fs::path place = draft.parent_path() / std::to_string(number);
   fs::rename(draft, place);
-  for (const char* name : kResultFiles) fs::remove(folder.path() / name);
+  for (const auto& [name, write] : files) fs::remove(folder.path() / name);
   return place;
 }
 
 }  // namespace
 
-fs::path take_over(const ResultsFolder& folder, const Study& study, bool fresh,
-                   const std::function<void()>& then) {
+fs::path take_over(const ResultsFolder& folder, const Study& study, std::span<const ResultFile> files,
+                   bool fresh, const std::function<void()>& then) {
   const FolderLock lock(folder);
   const std::string before = contents_of(folder.path() / "store" / "study");
-  const std::optional<Study> old = decoded<Study>(before);  // refuses a newer format
-  const bool same = old && encoded(*old) == encoded(study);
+  const std::string now = encoded(study);
+  const std::optional<Study> old =
+      before == now && !fresh ? std::nullopt : decoded<Study>(before);  // refuses a newer format
+  const bool same = before == now || (old && encoded(*old) == now);
   fs::path place;
   if (fresh || !same) {
     const bool has_results = fs::exists(folder.path() / "results.json");
     fs::create_directory(folder.path() / "store");
-    if (has_results) place = keep_earlier(folder, old.value_or(Study{}));
+    if (has_results) place = keep_earlier(folder, old.value_or(Study{}), files);
     if (!same) Store(folder.path()).save(study);
   }
   if (then) then();

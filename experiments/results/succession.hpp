@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "experiments/results/files.hpp"
 #include "experiments/results/folder.hpp"
 #include "experiments/results/study.hpp"
 
@@ -9,8 +10,9 @@ namespace pare {
 
 /// Makes `study` the folder's own, and runs `then` while no other process can do likewise. Results that it
 /// replaces, those of another study or with `fresh` any at all, first move to earlier/1, earlier/2, ..., each
-/// a whole results folder. Returns where they went, or an empty path.
-std::filesystem::path take_over(const ResultsFolder& folder, const Study& study, bool fresh,
+/// a whole results folder with its `files`. Returns where they went, or an empty path.
+std::filesystem::path take_over(const ResultsFolder& folder, const Study& study,
+                                std::span<const ResultFile> files, bool fresh,
                                 const std::function<void()>& then = {});
 
 }  // namespace pare

@@ -54,8 +54,7 @@ class Boosting : public Model {
              fmt::to_string(p.whole("max_depth", 4, {.min = 1, .max = 30}, "most splits above a leaf"))},
             {"min_child_weight", fmt::to_string(p.real("min_child_weight", 1, {.min = 0},
                                                        "least sum of second derivatives in a leaf"))},
-            {"lambda", fmt::to_string(p.real("reg_lambda", 1, {.min = 0}, "L2 penalty on the leaves"))},
-            {"tree_method", "hist"}} {}
+            {"lambda", fmt::to_string(p.real("reg_lambda", 1, {.min = 0}, "L2 penalty on the leaves"))}} {}
 
   Output output(Task task) const override {
     return task == Task::kClassification ? Output::kLogits : Output::kValues;
@@ -74,6 +73,9 @@ class Boosting : public Model {
   std::unique_ptr<Fitted> fit(const Samples& samples, const Setting& /*setting*/) const override {
     const Target& target = samples.target();
     Booster::Settings settings = settings_;
+    // A histogram for every node and column costs more than so few rows do.
+    constexpr int kMostForExactSplits = 500;
+    settings["tree_method"] = samples.rows() <= kMostForExactSplits ? "exact" : "hist";
     Scaling response;
     Vector y;
     if (target.classification()) {
@@ -88,9 +90,8 @@ class Boosting : public Model {
       y /= response.spread;
       settings.insert({{"objective", "reg:squarederror"}, {"base_score", "0"}});
     }
-    return std::make_unique<BoostedFit>(
-        Booster(samples.matrix(), y, target.training_weights(), settings, rounds_), response,
-        target.classification() && target.outputs() == 2);
+    return std::make_unique<BoostedFit>(Booster(samples, y, target.training_weights(), settings, rounds_),
+                                        response, target.classification() && target.outputs() == 2);
   }
 
   std::unique_ptr<Fitted> restore(const State& state) const override {

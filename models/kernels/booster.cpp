@@ -28,8 +28,19 @@ void succeed(int status) {
   if (status != 0) throw std::runtime_error(std::string("XGBoost: ") + PARE_XGB(XGBGetLastError)());
 }
 
-std::shared_ptr<void> dmatrix_of(const Matrix& x) {
-  const RowMajorFloats cells = x.cwiseMin(1e38).cwiseMax(-1e38).cast<float>();
+RowMajorFloats floats_of(const Matrix& x) { return x.cwiseMin(1e38).cwiseMax(-1e38).cast<float>(); }
+
+RowMajorFloats floats_of(const Samples& samples) {
+  RowMajorFloats cells(samples.rows(), samples.columns());
+  const Rows rows = sequence(samples.rows());
+  const std::vector<int> columns = sequence(samples.columns());
+  parallel_blocks(samples.rows(), 1024, [&](Index first, Index count) {
+    cells.middleRows(first, count) = floats_of(samples.block(Indices(rows).subspan(first, count), columns));
+  });
+  return cells;
+}
+
+std::shared_ptr<void> dmatrix_of(const RowMajorFloats& cells) {
   DMatrixHandle handle = nullptr;
   succeed(PARE_XGB(XGDMatrixCreateFromMat_omp)(cells.data(), cells.rows(), cells.cols(), NAN, &handle, 1));
   return {handle, PARE_XGB(XGDMatrixFree)};
@@ -51,9 +62,9 @@ void set_all(BoosterHandle booster, Booster::Settings settings) {
 
 void Booster::require() { xgboost_symbol("XGBoosterCreate"); }
 
-Booster::Booster(const Matrix& x, const Vector& y, const Vector& weights, const Settings& settings,
+Booster::Booster(const Samples& samples, const Vector& y, const Vector& weights, const Settings& settings,
                  int rounds) {
-  const std::shared_ptr<void> rows = dmatrix_of(x);
+  const std::shared_ptr<void> rows = dmatrix_of(floats_of(samples));
   DMatrixHandle data = rows.get();
   for (const auto& [field, values] : {std::pair("label", &y), std::pair("weight", &weights)}) {
     const Eigen::VectorXf floats = values->cast<float>();
@@ -79,8 +90,8 @@ Matrix Booster::margins(const Matrix& x) const {
   const bst_ulong* shape = nullptr;
   bst_ulong dimensions = 0;
   const float* values = nullptr;
-  succeed(PARE_XGB(XGBoosterPredictFromDMatrix)(handle_.get(), dmatrix_of(x).get(), kMargins, &shape,
-                                                &dimensions, &values));
+  succeed(PARE_XGB(XGBoosterPredictFromDMatrix)(handle_.get(), dmatrix_of(floats_of(x)).get(), kMargins,
+                                                &shape, &dimensions, &values));
   return Eigen::Map<const RowMajorFloats>(values, x.rows(), static_cast<Index>(shape[1])).cast<double>();
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "framework/matrix.hpp"
+#include "framework/samples.hpp"
 
 namespace pare {
 
@@ -15,7 +15,8 @@ class Booster {
   using Settings = std::map<std::string, std::string>;
 
   /// `weights` may be empty.
-  Booster(const Matrix& x, const Vector& y, const Vector& weights, const Settings& settings, int rounds);
+  Booster(const Samples& samples, const Vector& y, const Vector& weights, const Settings& settings,
+          int rounds);
   explicit Booster(const std::string& saved);
 
   /// Untransformed: a column for each of its outputs.

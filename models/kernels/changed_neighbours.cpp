@@ -25,11 +25,13 @@ class LaneColumns {
         values_(groups_ * rows_ * kLanes) {
     parallel_blocks(groups_, 1 + (1 << 12) / rows_, [&](Index first, Index count) {
       for (Index group = first; group < first + count; ++group) {
-        for (int row = 0; row < rows_; ++row) {
+        for (int top = 0; top < rows_; top += Points::kTile) {
           for (Index j = group * kLanes; j < (group + 1) * kLanes; ++j) {
-            const float value = points.at(row, columns[std::min<Index>(j, size_of(columns) - 1)]);
-            values_((group * rows_ + row) * kLanes + j % kLanes) =
-                repeat_last || j < size_of(columns) ? value : 0;
+            const float* cells =
+                points.row(top) + Index{columns[std::min<Index>(j, size_of(columns) - 1)]} * Points::kTile;
+            float* out = &values_((group * rows_ + top) * kLanes + j % kLanes);
+            for (Index i = 0; i < std::min<Index>(Points::kTile, rows_ - top); ++i)
+              out[i * kLanes] = repeat_last || j < size_of(columns) ? cells[i] : 0;
           }
         }
       }

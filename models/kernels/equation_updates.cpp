@@ -77,9 +77,14 @@ class ParentFit {
     return updates;
   }
 
-  /// `projected` is rows() times the transposed factor of `inverse`.
+  /// The validation rows times factor' factor, by whichever way round is cheaper.
+  Matrix swept_rows(const Matrix& factor) const {
+    if (factor.cols() < rows_.rows()) return product(rows_, gram(factor));
+    return product(product(rows_, Matrix(factor.transpose())), factor);
+  }
+
   Updates removals(const std::vector<int>& dropped, const Solver::Inverse& inverse,
-                   const Matrix& projected) const {
+                   const Matrix& swept) const {
     const std::vector<int> places = places_in(columns_, dropped);
     const Indices at = places;
     Matrix factor = inverse.factor(Eigen::all, at);
@@ -90,9 +95,10 @@ class ParentFit {
         .pivots = diagonal + inverse.sign * factor.colwise().squaredNorm().transpose(),
         .least_pivots = kSafePivot * (solver_.singular() ? Vector::Ones(diagonal.size()) : diagonal),
         .residuals = solver_.map().coefficients(at, Eigen::all),
-        .rows =
-            Matrix(rows_(Eigen::all, at)) * diagonal.asDiagonal() + inverse.sign * product(projected, factor),
+        .rows = Matrix(rows_.rows(), size_of(at)),
         .sign = -1};
+    for (int i = 0; i < size_of(at); ++i)
+      updates.rows.col(i) = diagonal(i) * rows_.col(at[i]) + inverse.sign * swept.col(at[i]);
     if (!trusted) updates.pivots.setZero();
     updates.pivot_block = [factor = std::move(factor), diagonal = std::move(diagonal), sign = inverse.sign](
                               Index first, Index width) {
@@ -216,11 +222,11 @@ class EquationValidator : public MomentValidator {
     const ParentFit fit(*model_, products(), layout.columns_of(parent), fold, setting);
     const bool dropping = contains(parent, moves.front());
     const Solver::Inverse inverse = dropping ? fit.inverse() : Solver::Inverse{};
-    const Matrix projected = dropping ? product(fit.rows(), Matrix(inverse.factor.transpose())) : Matrix();
-    const Index block = std::clamp<Index>((1 << 17) / (fit.rows().rows() + 1), 16, 128);
+    const Matrix swept = dropping ? fit.swept_rows(inverse.factor) : Matrix();
+    const Index block = std::clamp<Index>((1 << 17) / (fit.rows().rows() + 1), 8, 128);
     parallel_blocks(size_of(moves), block, [&](Index first, Index count) {
       const std::vector<int> columns = layout.columns_of(moves.subspan(first, count));
-      Updates updates = dropping ? fit.removals(columns, inverse, projected) : fit.additions(columns);
+      Updates updates = dropping ? fit.removals(columns, inverse, swept) : fit.additions(columns);
       for (Index i = first, column = 0; i < first + count; column += layout.width(moves[i++])) {
         std::optional<Outlook> outlook = fit.updated(updates, column, layout.width(moves[i]));
         if (outlook && fold != kAllRows) {

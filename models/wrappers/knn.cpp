@@ -255,6 +255,10 @@ class Neighbours : public Model {
     return 2e-11 * rows * rows * (columns + 5);
   }
 
+  double quadratic_weighing_seconds(double rows, double columns) const override {
+    return 10 * quadratic_seconds(rows, columns);
+  }
+
   double scratch_bytes(int rows) const override {
     return rows <= NeighbourSearch::kMostMutualRows ? 2.0 * rows * rows : 0;
   }

@@ -128,6 +128,29 @@ TEST_F(Planning, AQuadraticCostIsAnnounced) {
   EXPECT_THAT(notes_under("svm"),
               testing::Contains(HasSubstr("svm costs at least the square of the 5000 rows")));
   EXPECT_THAT(notes_under("lda"), testing::Not(testing::Contains(HasSubstr("square"))));
+  EXPECT_THAT(plan({"methods.m.strategy=boruta", "methods.m.scorer=svm"}).notes,
+              testing::Contains(HasSubstr("svm costs at least the square")));
+}
+
+TEST_F(Planning, BackwardSelectionOnAWideTableIsAnnounced) {
+  std::string table;
+  Random random(1);
+  for (int row = 0; row < 100; ++row) {
+    for (int j = 0; j < 6000; ++j) table += std::to_string(random.below(90)) + (j < 5999 ? "," : "\n");
+  }
+  write("wide.csv", table);
+  const auto notes_of = [](const std::string& strategy) {
+    return make_plan(
+               parse_yaml(
+                   fmt::format("{{data: {{path: wide.csv, target: -1, header: false, task: regression}}, "
+                               "methods: {{m: {{strategy: {}}}}}}}",
+                               strategy),
+                   "e.yaml"))
+        .notes;
+  };
+  EXPECT_THAT(notes_of("backward"),
+              testing::Contains(HasSubstr("backward costs at least the square of the 5999 features")));
+  EXPECT_THAT(notes_of("rfe"), testing::Not(testing::Contains(HasSubstr("square"))));
 }
 
 TEST_F(Planning, SplitAndGroupColumnsAreNotFeatures) {

@@ -182,6 +182,45 @@ TEST(Libsvm, FillsInZerosAndRefusesWhatCannotFit) {
   EXPECT_THAT(reading_of(repeated("1 4000000:1\n", 200'000), libsvm), HasSubstr("memory"));
 }
 
+/// A table of several batches, in which row i holds i and one of three labels. The `spoilt` rows are too
+/// long.
+std::string long_table(const std::string& format, int rows, const Subset& spoilt = {}) {
+  const std::string padding(200, ' ');
+  std::string text = format == "csv" ? "y,a\n" : "";
+  if (format == "arff") text = "@relation r\n@attribute y {0,1,2}\n@attribute a real\n@data\n";
+  for (int i = 0; i < rows; ++i) {
+    text += fmt::format("{}{}{}{}{}\r\n", i % 3, format == "libsvm" ? " 1:" : ",", i,
+                        contains(spoilt, i) ? ",5" : "", padding);
+  }
+  return text;
+}
+
+TEST(LongFiles, KeepEveryRowInOrderAndNameTheFirstFault) {
+  constexpr int kRows = 70'000;
+  for (const auto& [format, header_lines] :
+       {std::pair("csv", 1), std::pair("arff", 4), std::pair("libsvm", 0)}) {
+    const ReadOptions options{.format = format, .verbatim = {"a"}};
+    const Table table = read_text_table(long_table(format, kRows), "in", options);
+    ASSERT_EQ(table.rows(), kRows) << format;
+    for (int i = 0; i < kRows; ++i) {
+      ASSERT_TRUE(table.columns[0].values[i] == i % 3 && table.columns[1].values[i] == i &&
+                  table.lines[i] == header_lines + i + 1)
+          << format << ", row " << i;
+    }
+    if (header_lines == 1) {
+      EXPECT_EQ(table.verbatim.at("a")[kRows - 1], "69999");
+    }
+    // A byte that is no text waits in the batch that is read ahead.
+    EXPECT_THAT(reading_of(long_table(format, kRows, {45'000, 52'000}) + (header_lines == 4 ? "" : "\xFF\n"),
+                           options),
+                HasSubstr(fmt::format(":{}:", header_lines + 45'001)))
+        << format;
+    EXPECT_THAT(reading_of(long_table(format, kRows) + "\xFF\n", options),
+                HasSubstr(fmt::format(":{}: this line is not utf-8", header_lines + kRows + 1)))
+        << format;
+  }
+}
+
 class Files : public Workspace {};
 
 TEST_F(Files, GzipIsReadAndATornOneRefused) {

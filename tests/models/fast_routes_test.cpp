@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "framework/products.hpp"
 #include "framework/validator.hpp"
 #include "tests/support/tables.hpp"
 
@@ -70,6 +71,46 @@ TEST(MutualDistances, AgreeWithRefittingAtEveryRaggedEdge) {
     const Problem problem = problem_of(planted(rows, 60, {1, 4}, 0, rows), "mse");
     const double want = Validator(*model, problem).merit(sequence(60));
     EXPECT_NEAR(model->validator(problem)->merit(sequence(60)), want, 1e-12) << rows;
+  }
+}
+
+TEST(MutualDistances, AgreeWithRefittingWhereMostAreTied) {
+  Dataset data = planted(300, 40, {1, 4}, 0, 7);
+  for (Column& column : data.features) {
+    for (double& value : column.values) value = value > 1.8 ? 1 : 0;
+  }
+  const Problem problem = problem_of(data, "mse", {}, Scale::kNone);
+  const auto model = Registry<Model>::make("knn");
+  EXPECT_NEAR(model->validator(problem)->merit(sequence(40)), Validator(*model, problem).merit(sequence(40)),
+              1e-12);
+}
+
+TEST(LongFolds, AreScoredInBlocksAsByRefitting) {
+  const Problem problem = problem_of(planted(9000, 24, {1, 4}, 3, 5), "log_loss");
+  const Subset parent = without(sequence(24), {3});
+  for (const char* name : {"lda", "pls", "naive_bayes"}) {
+    const auto model = Registry<Model>::make(name);
+    const Validator plain(*model, problem);
+    const auto fast = model->validator(problem);
+    EXPECT_NEAR(fast->merit(parent), plain.merit(parent), 1e-9) << name;
+    for (const int j : {3, 4})
+      EXPECT_NEAR(fast->move_merits(parent, {&j, 1}).front(), plain.merit(toggled(parent, j)), 1e-9) << name;
+  }
+}
+
+TEST(Cfs, MovesAndSubsetsFollowTheFormulaOnEitherSideOfTheTable) {
+  for (const int rows : {20, 400}) {
+    const Problem problem = problem_of(planted(rows, 300, {1, 4}, 0, 5), "mse");
+    const Matrix correlations = (gram(problem.samples().matrix()) / rows).cwiseAbs();
+    const Weights relevance = make_scorer("pearson")->weigh(problem);
+    const auto want = [&](const Subset& subset) {
+      return Vector::Map(relevance.data(), 300)(subset).sum() / std::sqrt(correlations(subset, subset).sum());
+    };
+    const auto judge = make_scorer("cfs")->prepare(problem);
+    const Subset parent = Random(1).sample(300, 280);
+    EXPECT_NEAR(judge->merit(parent), want(parent), 1e-12);
+    for (const Subset& moves : {Subset{parent[3], parent[270]}, without(sequence(300), parent)})
+      EXPECT_NEAR(judge->move_merits(parent, moves)[1], want(toggled(parent, moves[1])), 1e-12);
   }
 }
 

@@ -97,6 +97,18 @@ TEST(Lasso, MeetsTheOptimalityConditions) {
   }
 }
 
+TEST(Lasso, ALogisticFitIsOptimalOnALongTableAndWithManyClasses) {
+  for (const auto& [rows, classes] : {std::pair(30'000, 2), std::pair(1500, 12)}) {
+    const Samples samples = samples_of(planted(rows, 12, {1, 4, 9}, classes, 2, 1));
+    const auto fitted = Registry<Model>::make("elastic_net", {{"alpha", "0.01"}})->fit(samples, {});
+    const Matrix w = fitted->save().at("coefficients").rightCols(classes == 2 ? 1 : classes);
+    const Matrix slopes = loss_gradient(samples, *fitted).rightCols(w.cols()) + 0.005 * w;
+    EXPECT_LT(slopes.cwiseAbs().maxCoeff(), 0.005 + 1e-5) << classes;
+    EXPECT_LT((slopes.cwiseProduct(w) + 0.005 * w.cwiseAbs()).cwiseAbs().maxCoeff(), 1e-5) << classes;
+    EXPECT_GT(w.row(4).norm(), 0.5);
+  }
+}
+
 TEST(Lasso, ScreeningMissesNoColumnOfAWideTable) {
   for (int seed = 0; seed < 5; ++seed) {
     const Samples samples = samples_of(planted(40, 1500, {1, 4, 900}, 0, seed));

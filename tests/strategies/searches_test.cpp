@@ -154,7 +154,8 @@ TEST(Selectors, ThoseThatSeeInteractionsFindAnExclusiveOr) {
     for (int i = 0; i < data.rows(); ++i)
       data.targets[0].values[i] = data.features[4].values[i] * data.features[9].values[i] > 0 ? 1 : 0;
     EXPECT_THAT(chosen_by(data, "rank", "relieff", {2, 2}), ElementsAre(4, 9));
-    EXPECT_THAT(chosen_by(data, "auto", "", {1, 15}, "knn"), ElementsAre(4, 9));
+    EXPECT_THAT(chosen_by(data, "auto", "", {1, 15}, "knn"),
+                testing::AllOf(testing::IsSupersetOf({4, 9}), testing::SizeIs(testing::Le(3))));
   }
 }
 

@@ -159,8 +159,9 @@ class Workbook {
   std::string cell_text(const std::string& value, const std::string& type, std::size_t style) const {
     if (type == "b") return value == "1" ? "TRUE" : "FALSE";
     if (type.empty() || type == "n") {
+      if (style >= date_styles_.size() || !date_styles_[style]) return value;
       const auto days = number_in<double>(value);
-      if (style >= date_styles_.size() || !date_styles_[style] || std::abs(days) > 2e6) return value;
+      if (std::abs(days) > 2e6) return value;
       const std::tm time = fmt::gmtime(static_cast<std::time_t>(std::llround((days - unix_epoch_) * 86400)));
       return days == std::floor(days) ? fmt::format("{:%Y-%m-%d}", time)
                                       : fmt::format("{:%Y-%m-%d %H:%M:%S}", time);
