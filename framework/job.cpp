@@ -1,9 +1,11 @@
 #include "framework/job.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "framework/bundles.hpp"
+#include "framework/parallel.hpp"
 #include "framework/problem.hpp"
 
 namespace pare {
@@ -104,14 +106,16 @@ Shape shape_of(const Dataset& data) {
   };
   for (const Subset& members : bundles.members())
     shape.varying += static_cast<int>(std::ranges::any_of(members, varies));
-  for (const Column& column : data.features) {
-    shape.columns += FeatureCode{
-        .categorical = column.categorical(),
-        .levels = column.levels,
-        .flags_missing = std::ranges::any_of(column.values, [](double v) {
-          return std::isnan(v);
-        })}.width();
-  }
+  std::atomic<int> columns = 0;
+  parallel_blocks(size_of(data.features), 1 + (1 << 16) / (data.rows() + 1), [&](Index first, Index count) {
+    for (const Column& column : std::span(data.features).subspan(first, count)) {
+      const bool missing = Vector::Map(column.values.data(), size_of(column.values)).hasNaN();
+      columns +=
+          FeatureCode{.categorical = column.categorical(), .levels = column.levels, .flags_missing = missing}
+              .width();
+    }
+  });
+  shape.columns = columns;
   return shape;
 }
 

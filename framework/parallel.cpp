@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
+#include <vector>
 
 #include "framework/error.hpp"
 
@@ -28,6 +30,20 @@ void parallel_for(int count, const std::function<void(int)>& body) {
   // unfilled.
   tbb::task_group_context context(tbb::task_group_context::isolated);
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, count, step, context); });
+}
+
+void parallel_checks(int count, const std::function<void(int)>& body) {
+  std::vector<std::exception_ptr> faults(count);
+  parallel_for(count, [&](int i) {
+    try {
+      body(i);
+    } catch (const UserError&) {
+      faults[i] = std::current_exception();
+    }
+  });
+  for (const std::exception_ptr& fault : faults) {
+    if (fault) std::rethrow_exception(fault);
+  }
 }
 
 void parallel_blocks(std::ptrdiff_t items, std::ptrdiff_t size,

@@ -10,6 +10,10 @@ namespace pare {
 /// Throws Interrupted if a stop was requested.
 void parallel_for(int count, const std::function<void(int)>& body);
 
+/// The same for calls that may throw a UserError, of which the first in order is passed on, whatever the
+/// threads.
+void parallel_checks(int count, const std::function<void(int)>& body);
+
 /// The same over blocks of `size` items, as body(first, count). The last block may be shorter.
 void parallel_blocks(std::ptrdiff_t items, std::ptrdiff_t size,
                      const std::function<void(std::ptrdiff_t, std::ptrdiff_t)>& body);

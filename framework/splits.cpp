@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <unordered_map>
 
 #include "framework/error.hpp"
@@ -37,6 +38,7 @@ class Units {
   Indices members(int unit) const {
     return Indices(members_).subspan(starts_[unit], starts_[unit + 1] - starts_[unit]);
   }
+  int first_member(int unit) const { return members_[grouped() ? starts_[unit] : unit]; }
   int label(int position) const { return population_->labels.empty() ? 0 : population_->labels[position]; }
   int classes() const { return population_->labels.empty() ? 1 : std::ranges::max(population_->labels) + 1; }
   std::string described() const { return fmt::format("{} {}", count(), grouped() ? "groups" : "rows"); }
@@ -49,10 +51,12 @@ class Units {
 
   /// Shuffled, then sorted by class, so that any evenly spaced pick is stratified.
   std::vector<int> shuffled_by_class(Random& random) const {
-    std::vector<std::vector<int>> of_class(classes());
-    for (const int unit : random.permutation(count())) of_class[label(members(unit).front())].push_back(unit);
-    std::vector<int> order;
-    for (const std::vector<int>& units : of_class) order.insert(order.end(), units.begin(), units.end());
+    std::vector<int> label_of(count());
+    std::vector<int> next(classes() + 1);
+    for (int unit = 0; unit < count(); ++unit) ++next[(label_of[unit] = label(first_member(unit))) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    std::vector<int> order(count());
+    for (const int unit : random.permutation(count())) order[next[label_of[unit]]++] = unit;
     return order;
   }
 
@@ -62,14 +66,13 @@ class Units {
   std::vector<int> starts_;
 };
 
-/// Gives each unit to the fold that holds the least of its classes, and then the fewest rows. Units far above
-/// the usual size go first, since they are the hardest to balance.
-std::vector<Fold> deal(const Units& units, int folds, Random& random) {
-  std::vector<int> order = units.shuffled_by_class(random);
+/// Gives each group to the fold that holds the least of its classes, and then the fewest rows. Groups far
+/// above the usual size go first, since they are the hardest to balance. Returns the fold of each row.
+std::vector<int> balance_groups(const Units& units, std::vector<int> order, int folds) {
   const auto oversize = [&](int unit) {
     return size_of(units.members(unit)) / (2 * units.rows() / units.count());
   };
-  if (units.grouped()) std::ranges::stable_sort(order, std::greater{}, oversize);
+  std::ranges::stable_sort(order, std::greater{}, oversize);
   std::vector<double> class_size(units.classes());
   for (int i = 0; i < units.rows(); ++i) ++class_size[units.label(i)];
   std::vector<std::vector<double>> share(folds, std::vector<double>(units.classes()));
@@ -89,6 +92,16 @@ std::vector<Fold> deal(const Units& units, int folds, Random& random) {
       ++sizes[chosen];
     }
   }
+  return fold_of;
+}
+
+/// Single rows are in balance if they are dealt in turn.
+std::vector<Fold> deal(const Units& units, int folds, Random& random) {
+  const std::vector<int> order = units.shuffled_by_class(random);
+  std::vector<int> fold_of =
+      units.grouped() ? balance_groups(units, order, folds) : std::vector<int>(units.rows());
+  for (int i = 0; !units.grouped() && i < units.rows(); ++i)
+    fold_of[units.first_member(order[i])] = i % folds;
   std::vector<Fold> dealt(folds, Fold{.rows = units.rows()});
   for (int i = 0; i < units.rows(); ++i) dealt[fold_of[i]].validation.push_back(i);
   return dealt;

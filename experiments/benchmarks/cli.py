@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.job import Job
 from benchmarks.jobs import JOBS
-from benchmarks.machine import PARE, WORK
+from benchmarks.machine import PARE, WORK, peak_flops
 from benchmarks.measure import measure_pare, measure_peer
 from benchmarks.report import Row, markdown
 
@@ -35,9 +35,10 @@ def run(job: Job, options: argparse.Namespace) -> Row:
     job.table.write(table)
     print(f"{job.name}: pare", file=sys.stderr)
     ours, megabytes = measure_pare(options.pare.resolve(), job, table, options.runs)
+    peak = peak_flops() if job.flops else 0
     print(f"{job.name}: {job.peer.label()}", file=sys.stderr)
     theirs, reused = measure_peer(job, table, options.reuse_peers)
-    return Row(job, ours, megabytes, theirs, reused, job.check(table, job.model, ours, theirs))
+    return Row(job, ours, megabytes, theirs, reused, job.check(table, job.model, ours, theirs), peak)
 
 
 def main() -> int:

@@ -16,5 +16,6 @@ def processor() -> str:
 
 
 def peak_flops() -> float:
-    """Of fused multiply-adds in single precision, on all of the benchmark's cores."""
-    return CORES * float(subprocess.check_output([ROOT / "build" / "pare_peak"]))
+    """Of fused multiply-adds in single precision, on all of the benchmark's cores at once."""
+    runs = [subprocess.Popen([ROOT / "build" / "pare_peak"], stdout=subprocess.PIPE) for _ in range(CORES)]
+    return sum(float(run.communicate()[0]) for run in runs)

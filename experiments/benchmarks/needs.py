@@ -117,7 +117,9 @@ def weighing(strategy: str, costs: Costs) -> float:
     n, k = shape.rows, shape.columns
     if strategy == "rfe":
         steps = min(shape.features, 500) - SIZE
-        return steps * costs.weigh(n, k * min(1, 500 / shape.features) / 2) + (k > 500) * 10 * costs.weigh(n, k)
+        return steps * costs.weigh(n, k * min(1, 500 / shape.features) / 2) + (k > 500) * 10 * costs.weigh(
+            n, k
+        )
     if strategy == "auto":
         opinions = [Costs(name, Shape(min(n, 4000), k, shape.classes or 2)) for name in ("forest", "relieff")]
         return (1 + FOLDS * (1 + (n <= 400))) * 3 * sum(c.fit(c.shape.rows, k) for c in opinions)

@@ -27,10 +27,22 @@ class Usage:
 def use(*arguments: str | Path, cap: float = 3600, threads: int = CORES) -> Usage:
     """Raises an error if pare fails in any other way than by refusing, or by running out of time."""
     # GNU time, since the peak of a direct child would count this process's memory too.
-    command = ["time", "--format=%U %S %M", "timeout", "--foreground", "--signal=KILL", str(cap), PARE, *arguments]
+    command = [
+        "time",
+        "--format=%U %S %M",
+        "timeout",
+        "--foreground",
+        "--signal=KILL",
+        str(cap),
+        PARE,
+        *arguments,
+    ]
     start = time.perf_counter()
     done = subprocess.run(
-        [*map(str, command), f"--threads={threads}"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+        [*map(str, command), f"--threads={threads}"],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        check=False,
     )
     seconds = time.perf_counter() - start
     if done.returncode not in (0, REFUSED, *TIMED_OUT):

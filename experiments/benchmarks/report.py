@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from benchmarks.job import Answer, Job, Verdict
-from benchmarks.machine import peak_flops, processor
+from benchmarks.machine import processor
 
 COLUMNS = ["job", "peer", "peer's time", "pare's time", "ratio", "target", "pare's peak memory", "agreement"]
 
@@ -17,6 +17,7 @@ class Row:
     theirs: Answer
     reused: bool
     verdict: Verdict
+    peak: float  # FLOPS, measured beside a job that is held against them
 
     def cells(self) -> list[str]:
         ratio = self.theirs.seconds / self.ours.seconds
@@ -41,8 +42,9 @@ def table_of(columns: list[str], rows: list[list[str]]) -> str:
 
 
 def share_of_peak(row: Row) -> str:
-    flops, peak = row.job.flops / row.ours.search_seconds, peak_flops()
-    return f"{row.job.title}: {flops / 1e9:.0f} GFLOPS in the search, {flops / peak:.0%} of the FMA peak."
+    flops = row.job.flops / row.ours.search_seconds
+    share = f"{flops / row.peak:.0%} of the FMA peak of {row.peak / 1e9:.0f}"
+    return f"{row.job.title}: {flops / 1e9:.0f} GFLOPS in the search, {share}."
 
 
 def markdown(rows: list[Row], runs: int) -> str:

@@ -78,13 +78,17 @@ def threads(title: str, path: Path, runs: int) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run scaling", description=__doc__)
-    parser.add_argument("--runs", type=int, default=3, help="of which the quickest counts (default: %(default)s)")
+    parser.add_argument(
+        "--runs", type=int, default=3, help="of which the quickest counts (default: %(default)s)"
+    )
     runs = max(1, parser.parse_args().runs)
     rows = [
         threads("one GA search, kNN, 2,000 × 60", experiment(Shape(2000, 60, classes=2), BATCHES), runs),
         threads("the demo: 88 small searches", ROOT / "configs" / "quickstart.yaml", runs),
     ]
-    print(table_of(["job", "time", "gain from the second core", "serial share"], rows), end="\n\n", flush=True)
+    print(
+        table_of(["job", "time", "gain from the second core", "serial share"], rows), end="\n\n", flush=True
+    )
     columns = ["method", "table", "time, memory", "growth from a tenth", "gain from the second core"]
     print(table_of([*columns, "serial share at a tenth, in full"], [growth(*job, runs) for job in GROWING]))
 

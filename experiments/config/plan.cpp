@@ -13,6 +13,7 @@
 #include "experiments/config/sweep.hpp"
 #include "experiments/input/columns.hpp"
 #include "experiments/input/formats.hpp"
+#include "framework/parallel.hpp"
 
 namespace pare {
 namespace {
@@ -60,21 +61,24 @@ void check_variation(const DataPlan& set) {
 
 /// Divides every job's rows as the job will, and notes the most and the fewest that any fit sees.
 void check_search_folds(DataPlan& set) {
-  set.shape.rows = 0;
-  for (int split = kFinal; split < size_of(set.test_splits); ++split) {
+  std::vector<int> most(1 + set.test_splits.size());
+  std::vector<int> fewest(most.size());
+  parallel_checks(size_of(most), [&](int i) {
+    const int split = kFinal + i;
     const Job job = set.job(split);
+    most[i] = size_of(job.train);
     try {
       const std::vector<Fold> folds = job.search_folds();
       require_score(set, set.search.rule, folds, job.shuffled_rows());
-      for (const Fold& fold : folds)
-        set.shape.fewest_rows = std::min(set.shape.fewest_rows, fold.train_size());
+      fewest[i] = std::ranges::min_element(folds, {}, &Fold::train_size)->train_size();
     } catch (const KeyError& error) {
       if (split == kFinal) throw;
       throw KeyError(error.key(),
                      fmt::format("{}, in the training rows of test split {}", error.rule(), split + 1));
     }
-    set.shape.rows = std::max(set.shape.rows, size_of(job.train));
-  }
+  });
+  set.shape.rows = std::ranges::max(most);
+  set.shape.fewest_rows = std::ranges::min(fewest);
 }
 
 void settle_splits(DataPlan& set, const Node& experiment, const Node& data) {

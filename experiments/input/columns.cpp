@@ -11,6 +11,7 @@
 #include "experiments/input/labels.hpp"
 #include "framework/error.hpp"
 #include "framework/names.hpp"
+#include "framework/sorting.hpp"
 
 namespace pare {
 namespace {
@@ -81,7 +82,7 @@ std::vector<double> distinct_values(const Column& column) {
     if (!std::isnan(value) && (values.size() > 16 || std::ranges::find(values, value) == values.end()))
       values.push_back(value);
   }
-  std::ranges::sort(values);
+  std::ranges::copy(sorted(Vector::Map(values.data(), size_of(values))), values.begin());
   values.erase(std::ranges::unique(values).begin(), values.end());
   return values;
 }

@@ -253,18 +253,11 @@ void for_each_in_parallel(std::span<const Record> records, const std::function<v
   constexpr std::ptrdiff_t kBytesPerTask = 1 << 16;
   const std::ptrdiff_t bytes = records.back().text.end() - records.front().text.begin() + 1;
   // Eight rows of a column share a cache line.
-  const std::ptrdiff_t block = 8 + kBytesPerTask * std::ssize(records) / bytes;
-  std::vector<std::exception_ptr> faults(records.size() / block + 1);
-  parallel_blocks(std::ssize(records), block, [&](std::ptrdiff_t first, std::ptrdiff_t count) {
-    try {
-      for (auto i = static_cast<int>(first); i < first + count; ++i) body(i);
-    } catch (const UserError&) {
-      faults[first / block] = std::current_exception();
-    }
+  const auto count = static_cast<int>(records.size());
+  const auto block = static_cast<int>(8 + kBytesPerTask * count / bytes);
+  parallel_checks((count + block - 1) / block, [&](int task) {
+    for (int i = task * block; i < std::min(count, (task + 1) * block); ++i) body(i);
   });
-  for (const std::exception_ptr& fault : faults) {
-    if (fault) std::rethrow_exception(fault);
-  }
 }
 
 void TextSource::for_each_line(const std::function<void(const Record&)>& visit) {

@@ -43,7 +43,7 @@ std::string giveaway_warning(const Dataset& data) {
   Rows rows = Random().permutation(data.rows());
   rows.resize(std::min(data.rows(), kMostRows));
   std::vector<std::string> names(data.features.size());
-  parallel_blocks(size_of(names), 256, [&](std::ptrdiff_t first, std::ptrdiff_t count) {
+  parallel_blocks(size_of(names), 16, [&](std::ptrdiff_t first, std::ptrdiff_t count) {
     for (auto j = first; j < first + count; ++j) {
       // A few rows clear nearly every feature.
       if (roughness(data.features[j], data.targets[0], Indices(rows).first(kFewestRows)) > 0.35) continue;
@@ -60,14 +60,16 @@ std::string giveaway_warning(const Dataset& data) {
 
 std::string repeat_warning(const Dataset& data, const std::vector<int>& lines) {
   std::vector<std::pair<std::uint64_t, int>> prints(data.rows());
-  parallel_blocks(data.rows(), 4096, [&](std::ptrdiff_t first, std::ptrdiff_t count) {
-    for (const auto* columns : {&data.features, &data.targets}) {
-      for (const Column& column : *columns) {
-        for (auto i = first; i < first + count; ++i)
-          prints[i] = {Random(prints[i].first ^ std::bit_cast<std::uint64_t>(column.values[i])).bits(), i};
-      }
-    }
-  });
+  parallel_blocks(
+      data.rows(), std::clamp(data.rows() / 64, 32, 4096), [&](std::ptrdiff_t first, std::ptrdiff_t count) {
+        for (const auto* columns : {&data.features, &data.targets}) {
+          for (const Column& column : *columns) {
+            for (auto i = first; i < first + count; ++i)
+              prints[i] = {Random(prints[i].first ^ std::bit_cast<std::uint64_t>(column.values[i])).bits(),
+                           i};
+          }
+        }
+      });
   std::ranges::sort(prints);
   int repeats = 0;
   std::pair earliest{data.rows(), 0};

@@ -4,6 +4,8 @@
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+#include "framework/parallel.hpp"
+#include "framework/subset.hpp"
 
 namespace pare {
 
@@ -17,8 +19,12 @@ std::string digest_of(const Dataset& data) {
                       digest_of(bytes_of(data.weights)) + digest_of(bytes_of(data.spectrum));
   for (const std::vector<int>& group : data.feature_groups) parts += digest_of(bytes_of(group));
   for (const auto* columns : {&data.features, &data.targets}) {
-    for (const Column& column : *columns) {
-      parts += digest_of(bytes_of(column.values)) + column.name;
+    std::vector<std::string> of_values(columns->size());
+    parallel_for(size_of(of_values),
+                 [&](int j) { of_values[j] = digest_of(bytes_of((*columns)[j].values)); });
+    for (int j = 0; j < size_of(of_values); ++j) {
+      const Column& column = (*columns)[j];
+      parts += of_values[j] + column.name;
       for (const std::string& level : column.levels) parts += '\0' + level;
       parts += '\n';
     }

@@ -180,11 +180,8 @@ class ChangedSearch {
 std::vector<ChangedSearch::Round> plan_rounds(const NeighbourSearch& search, int first, Indices donors) {
   const QueryBlock block(search, first);
   Eigen::MatrixXf distances(kLanes, block.runs() * QueryBlock::kRun);
-  for (int run = 0; run < block.runs(); ++run) {
-    const QueryBlock::Run sums = block.distances(run);
-    for (int i = 0; i < QueryBlock::kRun; ++i)
-      hn::StoreU(sums[i], kFloats, &distances(0, run * QueryBlock::kRun + i));
-  }
+  for (int run = 0; run < block.runs(); ++run)
+    distances.middleCols<QueryBlock::kRun>(Index{run} * QueryBlock::kRun) = block.distances(run);
   std::vector<ChangedSearch::Round> rounds;
   for (int lane = 0; lane < block.count(); ++lane) {
     const int row = search.query_rows[first + lane];

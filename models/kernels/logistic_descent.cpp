@@ -23,6 +23,29 @@ Matrix with_signs_of(const Matrix& guide, const MatrixView& guess) {
   return w;
 }
 
+/// The sum of term(first, count) over blocks of at least so many rows, in a fixed order.
+Matrix sum_over_rows(Index rows, Index block, const std::function<Matrix(Index, Index)>& term) {
+  const Index blocks = std::max<Index>(1, rows / block);
+  const auto of_block = [&](Index b) {
+    return term(rows * b / blocks, rows * (b + 1) / blocks - rows * b / blocks);
+  };
+  std::vector<Matrix> parts(std::min<Index>(blocks, 128));
+  parallel_for(size_of(parts), [&](int part) {
+    parts[part] = of_block(part);
+    for (Index b = part + size_of(parts); b < blocks; b += size_of(parts)) parts[part] += of_block(b);
+  });
+  for (int part = 1; part < size_of(parts); ++part) parts[0] += parts[part];
+  return std::move(parts[0]);
+}
+
+/// Some consecutive rows of those columns, each times its factor.
+Matrix scaled_block(const Matrix& x, Indices columns, Index first, const Vector& factors) {
+  Matrix block(factors.size(), size_of(columns));
+  for (int j = 0; j < size_of(columns); ++j)
+    block.col(j) = x.col(columns[j]).segment(first, factors.size()).cwiseProduct(factors);
+  return block;
+}
+
 Matrix variances_of(const Softmax& data, const Matrix& p) {
   return data.weighted(p.array() * (1 - p.array()));
 }
@@ -112,37 +135,25 @@ bool LogisticDescent::try_point(Matrix w, Penalty penalty, double gain) {
 
 void LogisticDescent::visit(Matrix w) {
   const Softmax& data = *data_;
-  const Index rows = data.x.rows();
+  at_.p.resize(data.x.rows(), w.cols());
+  // The gradient of some rows, above a row with their loss.
+  const auto slopes_of = [&](const MatrixView& x, Index first) {
+    const Matrix logits = product(x, w);
+    auto p = at_.p.middleRows(first, x.rows());
+    p = data.probabilities(logits);
+    Matrix both(w.rows() + 1, w.cols());
+    both << cross_product(x, data.weighted(p - data.y.middleRows(first, x.rows()), first)),
+        RowVector::Constant(w.cols(), data.loss(logits, first));
+    return both;
+  };
   // A block stays in the cache from its logits to its gradient.
   const Index block = std::max<Index>(256, (1 << 16) / (w.rows() + 4 * w.cols()));
-  at_ = {.gradient = Matrix::Zero(w.rows(), w.cols()), .p = Matrix(rows, w.cols())};
-  std::vector<Point> parts(std::clamp<Index>(rows / block, 1, 128));
-  parallel_for(size_of(parts), [&](int part) {
-    Point& sum = parts[part];
-    sum.gradient.setZero(w.rows(), w.cols());
-    const auto add = [&](const MatrixView& x, Index first) {
-      const Matrix logits = product(x, w);
-      auto p = at_.p.middleRows(first, x.rows());
-      p = data.probabilities(logits);
-      sum.loss += data.loss(logits, first);
-      sum.gradient += cross_product(x, data.weighted(p - data.y.middleRows(first, x.rows()), first));
-    };
-    const Index end = rows * (part + 1) / size_of(parts);
-    for (Index first = rows * part / size_of(parts), count = 0; first < end; first += count) {
-      count = end - first < 2 * block ? end - first : block;
-      if (w.rows() == data.x.cols()) {
-        add(data.x.middleRows(first, count), first);
-        continue;
-      }
-      Matrix x(count, w.rows());
-      for (int j = 0; j < size_of(used_); ++j) x.col(j) = data.x.col(used_[j]).segment(first, count);
-      add(x, first);
-    }
+  const Matrix sums = sum_over_rows(data.x.rows(), block, [&](Index first, Index count) {
+    if (w.rows() == data.x.cols()) return slopes_of(data.x.middleRows(first, count), first);
+    return slopes_of(scaled_block(data.x, used_, first, Vector::Ones(count)), first);
   });
-  for (const Point& part : parts) {
-    at_.loss += part.loss / data.total_weight();
-    at_.gradient += part.gradient / data.total_weight();
-  }
+  at_.gradient = sums.topRows(w.rows()) / data.total_weight();
+  at_.loss = sums(w.rows(), 0) / data.total_weight();
   at_.w = std::move(w);
 }
 
@@ -165,20 +176,18 @@ Matrix LogisticDescent::hessian_block(Index c, Indices a, Indices b) const {
   const Vector weights = variances_.col(c).cwiseMax(1e-9) / data_->total_weight();
   if (a.data() == b.data()) {
     return streamed_gram(data_->x.rows(), size_of(a), [&](Index first, Index count) {
-      Matrix rows(count, size_of(a));
-      const Vector roots = weights.segment(first, count).cwiseSqrt();
-      for (int j = 0; j < size_of(a); ++j)
-        rows.col(j) = data_->x.col(a[j]).segment(first, count).cwiseProduct(roots);
-      return rows;
+      return scaled_block(data_->x, a, first, weights.segment(first, count).cwiseSqrt());
     });
   }
-  const Matrix weighted = weights.asDiagonal() * Matrix(data_->x(Eigen::all, b));
-  Matrix block(a.size(), b.size());
-  parallel_blocks(size_of(a), 1 + (1 << 18) / weighted.size(), [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i)
-      block.row(i) = cross_product(weighted, data_->x.col(a[i])).transpose();
+  return sum_over_rows(data_->x.rows(), 2048, [&](Index first, Index count) {
+    const Matrix weighted = scaled_block(data_->x, b, first, weights.segment(first, count));
+    Matrix block(a.size(), b.size());
+    parallel_blocks(size_of(a), 1 + (1 << 18) / weighted.size(), [&](Index from, Index some) {
+      for (Index i = from; i < from + some; ++i)
+        block.row(i) = cross_product(weighted, data_->x.col(a[i]).segment(first, count)).transpose();
+    });
+    return block;
   });
-  return block;
 }
 
 }  // namespace pare

@@ -17,13 +17,12 @@ using simd::NearestLanes;
 using simd::QueryBlock;
 using Sink = std::function<void(int, const Found&)>;
 
-/// Offers a run of points to a block of queries; distances(i) are those of the run's i-th point.
-template <class Distances>
-HWY_INLINE void offer(const NeighbourSearch& search, int run, const Distances& distances,
+HWY_INLINE void offer(const NeighbourSearch& search, int run, const QueryBlock::Run& distances,
                       NearestLanes& lanes) {
   constexpr int kRunsPerFold = 64 / QueryBlock::kRun;
   const int* ids = &search.ids[Index{run} * QueryBlock::kRun];
-  lanes.offer(QueryBlock::kRun, [&](int i) { return std::pair(distances(i), ids[i]); });
+  lanes.offer(QueryBlock::kRun,
+              [&](int i) { return std::pair(simd::hn::LoadU(simd::kFloats, &distances(0, i)), ids[i]); });
   if (run % kRunsPerFold == 0) lanes.fold();
 }
 
@@ -41,9 +40,7 @@ void search_each_block(const NeighbourSearch& search, const Sink& sink) {
       const QueryBlock block(search, first);
       lanes.reset();
       for (int run = 0; run < block.runs(); ++run) {
-        if (block.hidden(run)) continue;
-        const QueryBlock::Run distances = block.distances(run);
-        offer(search, run, [&](int i) { return distances[i]; }, lanes);
+        if (!block.hidden(run)) offer(search, run, block.distances(run), lanes);
       }
       report(search, first, lanes, sink);
     }
@@ -61,7 +58,7 @@ bool mutual(const NeighbourSearch& search) {
 /// A block of queries is then also a run of points, and the square of distances between two blocks is offered
 /// to both. Threads decide the order of the offers, on which the answer does not depend.
 void search_mutually(const NeighbourSearch& search, const Sink& sink) {
-  constexpr Index kBlocksPerTask = 4;  // they share each run while it is in the cache
+  constexpr Index kBlocksPerTask = 8;  // they share each run while it is in the cache
   const auto blocks = static_cast<int>((search.points->rows() + kLanes - 1) / kLanes);
   std::vector<NearestLanes> lanes;
   lanes.reserve(blocks);
@@ -70,20 +67,18 @@ void search_mutually(const NeighbourSearch& search, const Sink& sink) {
   parallel_blocks(blocks, kBlocksPerTask, [&](Index first, Index count) {
     std::vector<QueryBlock> own;
     for (Index block = first; block < first + count; ++block) own.emplace_back(search, block * kLanes);
-    Eigen::Matrix<float, kLanes, kLanes> square;
-    const auto offer_square = [&](int block, int run) {
+    const auto offer_to = [&](int block, int run, const QueryBlock::Run& distances) {
       const std::scoped_lock lock(locks[block]);
-      offer(search, run, [&](int i) { return simd::hn::LoadU(simd::kFloats, &square(0, i)); }, lanes[block]);
+      offer(search, run, distances, lanes[block]);
     };
     for (auto run = static_cast<int>(first); run < blocks; ++run) {
       for (auto block = static_cast<int>(first); block < first + count && block <= run; ++block) {
         if (own[block - first].hidden(run)) continue;
-        const QueryBlock::Run distances = own[block - first].distances(run);
-        for (int i = 0; i < kLanes; ++i) simd::hn::StoreU(distances[i], simd::kFloats, &square(0, i));
-        offer_square(block, run);
+        QueryBlock::Run square = own[block - first].distances(run);
+        offer_to(block, run, square);
         if (block == run) continue;
         square.transposeInPlace();
-        offer_square(run, block);
+        offer_to(run, block, square);
       }
     }
   });

@@ -15,7 +15,8 @@ class QueryBlock {
  public:
   /// How many points are measured at once, each in a register of its own.
   static constexpr int kRun = std::max<int>(8, kLanes);
-  using Run = std::array<Floats, kRun>;
+  /// A row for each query, and a column for each point.
+  using Run = Eigen::Matrix<float, kLanes, kRun>;
 
   /// The queries from position `first` on; spare lanes repeat the last.
   QueryBlock(const NeighbourSearch& search, int first)
@@ -80,7 +81,9 @@ class QueryBlock {
         const float* cells = points + column * Points::kTile;
         ((sums = add_square(sums, value, cells[Offset])), ...);
       }
-      return Run{visible(sums, first + Offset)...};
+      Run run;
+      (hn::StoreU(visible(sums, first + Offset), kFloats, &run(0, Offset)), ...);
+      return run;
     };
     return sum_up(hn::Set(kFloats, first + Offset < search_->points->rows() ? 0 : kInfinity)...);
   }

@@ -1,8 +1,10 @@
-// Prints the most single-precision operations a second that one core does in fused multiply-adds.
+// Prints how many single-precision operations a second one core does in fused multiply-adds: the median of
+// some runs.
 
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <iostream>
 #include <utility>
@@ -31,8 +33,8 @@ double operations_per_second(std::integer_sequence<int, Chain...> /*chains*/) {
 }  // namespace
 
 int main() {
-  double most = 0;
-  for (int run = 0; run < 20; ++run)
-    most = std::max(most, operations_per_second(std::make_integer_sequence<int, 12>()));
-  std::cout << most << '\n';
+  std::array<double, 31> rates{};
+  std::ranges::generate(rates, [] { return operations_per_second(std::make_integer_sequence<int, 12>()); });
+  std::ranges::sort(rates);
+  std::cout << rates[rates.size() / 2] << '\n';
 }
