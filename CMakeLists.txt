@@ -51,7 +51,7 @@ endif()
 # against the arrows does not compile. Object libraries keep the files that do nothing but register themselves.
 function(pare_room room)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${room}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/modules/")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/modules/|experiments/benchmarks/")
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/rooms/${room})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${room} ${PROJECT_BINARY_DIR}/rooms/${room}/${room} SYMBOLIC)
   add_library(pare_${room} OBJECT ${sources})
@@ -111,7 +111,7 @@ pare_reader(xlsx ${ORCUS_PARSER})
 target_include_directories(pare_xlsx SYSTEM PRIVATE ${orcus_INCLUDE_DIRS})
 pare_reader(mat PkgConfig::matio)
 
-add_executable(pare_peak EXCLUDE_FROM_ALL experiments/benchmarks/peak/main.cpp)
+add_executable(pare_peak EXCLUDE_FROM_ALL experiments/benchmarks/peak.cpp)
 target_link_libraries(pare_peak PRIVATE pare_flags hwy::hwy)
 
 include(cmake/install.cmake)

@@ -44,13 +44,16 @@ def parsing_flags(command: str) -> list[str]:
     ]
 
 
-def write_unit(folder: str, build: Path) -> Unit:
+def write_unit(folder: str, folders: list[str], build: Path) -> Unit:
     """Generate the unit of `folder`, with the union of the flags that its sources are compiled with."""
     entries = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
-    sources = sorted((ROOT / folder).rglob("*.cpp"))
+    inner = [ROOT / other for other in folders if other.startswith(f"{folder}/")]  # units of their own
+    sources = sorted(
+        path for path in (ROOT / folder).rglob("*.cpp") if not any(map(path.is_relative_to, inner))
+    )
     flags = dict.fromkeys(flag for source in sources for flag in parsing_flags(commands.get(source, "")))
-    path = build / f"{folder}.cpp"
+    path = build / f"{Path(folder).name}.cpp"
     path.write_text("".join(f'#include "{source.relative_to(ROOT)}"  // NOLINT\n' for source in sources))
     return Unit(folder, path, ["-I.", *WARNINGS, *flags])
 
@@ -94,7 +97,7 @@ def main() -> int:
     parser.add_argument("folders", nargs="+")
     options = parser.parse_args()
     options.stamps.mkdir(parents=True, exist_ok=True)
-    units = [write_unit(folder, options.build.resolve()) for folder in options.folders]
+    units = [write_unit(folder, options.folders, options.build.resolve()) for folder in options.folders]
     units.sort(key=lambda unit: unit.path.stat().st_size, reverse=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda unit: passes(unit, options.stamps), units))

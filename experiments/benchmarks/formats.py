@@ -47,10 +47,11 @@ def write_xlsx(csv: Path, path: Path) -> None:
     rows = [row(header, '<c t="inlineStr"><is><t>', "</t></is></c>")]
     rows += [row(line, "<c><v>", "</v></c>") for line in lines]
     spaces = f'xmlns="{OFFICE}/spreadsheetml/2006/main" xmlns:r="{OFFICE}/officeDocument/2006/relationships"'
+    sheets = '<sheets><sheet name="a" sheetId="1" r:id="a"/></sheets>'
     parts = {
         "_rels/.rels": relation("officeDocument", "xl/workbook.xml"),
         "xl/_rels/workbook.xml.rels": relation("worksheet", "sheet.xml"),
-        "xl/workbook.xml": f'<workbook {spaces}><sheets><sheet name="a" sheetId="1" r:id="a"/></sheets></workbook>',
+        "xl/workbook.xml": f"<workbook {spaces}>{sheets}</workbook>",
         "xl/sheet.xml": f"<worksheet {spaces}><sheetData>{''.join(rows)}</sheetData></worksheet>",
     }
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -133,7 +133,7 @@ def weighing(strategy: str, costs: Costs) -> float:
     return needs.get(strategy, costs.weigh(n, k))
 
 
-def pairing(shape: Shape, strategy: str, scorer: str | None = None, seconds: float = 1) -> Pairing:
+def pairing(shape: Shape, strategy: str, scorer: str, seconds: float = 1) -> Pairing:
     """Without a scorer, the table's linear model scores."""
     costs = Costs(scorer or shape.model, shape)
     named = {"strategy": strategy} | ({"scorer": scorer} if scorer else {})

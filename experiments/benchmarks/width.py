@@ -52,7 +52,7 @@ def pairings(shape: Shape) -> Iterator[needs.Pairing]:
     for strategy in registered("strategy"):
         scorers = registered("filter", "model")
         fitting = [name for name in scorers if accepted({"strategy": strategy, "scorer": name})]
-        for scorer in fitting or [None]:
+        for scorer in fitting or [""]:
             yield needs.pairing(shape, strategy, scorer)
     for extractor in registered("extractor"):
         if accepted({"strategy": "forward", "extract": extractor}):

@@ -110,9 +110,9 @@ void apply_pipeline(const Invocation& invocation) {
     for (std::string name; std::getline(names, name, ',');) shown.push_back(name);
   }
   const bool computes = predict || !stored.extractor.name.empty();
-  const std::set<std::string> carried(shown.begin(), shown.end());
+
   for (const FeatureCode& code : stored.encoder.codes) {
-    if (!computes && !carried.contains(code.name)) shown.push_back(code.name);
+    if (!computes) shown.push_back(code.name);
   }
   std::vector<FeatureCode> needed = stored.encoder.codes;
   if (computes) std::ranges::copy(stored.spectrum.codes, std::back_inserter(needed));
@@ -121,7 +121,9 @@ void apply_pipeline(const Invocation& invocation) {
   print_notes(table.notes);
 
   std::vector<Printed> output;
+  std::set<int> printed;
   for (int j = 0; j < size_of(shown_names); ++j) {
+    if (!printed.insert(shown_columns[j]).second) continue;
     const Column& typed = table.columns[shown_columns[j]];
     const auto spelled = table.verbatim.find(typed.name);
     output.push_back({shown_names[j], &typed, spelled == table.verbatim.end() ? nullptr : &spelled->second});

@@ -15,17 +15,18 @@
 namespace pare {
 namespace {
 
-/// The keys that `wanted` accepts. Without an experiment file, a key of `data` may leave that word out.
+/// The assignments that `wanted` accepts. Without an experiment file, a key of `data` may leave that word
+/// out.
 void apply_sets(Node& experiment, const Invocation& invocation, bool bare_data_keys,
                 const std::function<bool(const std::string&)>& wanted) {
   for (const std::string& assignment : invocation.values("set")) {
     const std::string first = assignment.substr(0, assignment.find_first_of(".="));
     const bool bare = bare_data_keys && std::ranges::count(table_keys(), first) > 0;
-    if (wanted(bare ? "data" : first)) override_key(experiment, bare ? "data." + assignment : assignment);
+    if (wanted(assignment)) override_key(experiment, bare ? "data." + assignment : assignment);
   }
 }
 
-bool any_key(const std::string& /*key*/) { return true; }
+bool any_key(const std::string& /*assignment*/) { return true; }
 
 Plan default_plan(const Invocation& invocation) {
   const std::vector<std::string> targets = invocation.values("target");
@@ -33,12 +34,16 @@ Plan default_plan(const Invocation& invocation) {
   override_key(experiment, "data.path", Node::of(invocation.operands.front()));
   override_key(experiment, "data.target",
                targets.size() == 1 ? Node::of(targets.front()) : Node::list_of(targets));
-  // Changes to methods apply to the default ones, which need the data first.
-  apply_sets(experiment, invocation, true, [](const std::string& key) { return key != "methods"; });
+  // Changes to methods, and to the model's parameters, apply to the default ones, which need the data first.
+  const auto late = [](const std::string& assignment) {
+    return assignment.starts_with("methods") ||
+           (assignment.starts_with("model.") && !assignment.starts_with("model.name="));
+  };
+  apply_sets(experiment, invocation, true, std::not_fn(late));
   DataPlan set = read_data(experiment, std::nullopt).front().load(experiment);
   add_defaults(experiment, set);
   if (experiment.find("name") == nullptr) override_key(experiment, "name", Node::of(set.name));
-  apply_sets(experiment, invocation, true, [](const std::string& key) { return key == "methods"; });
+  apply_sets(experiment, invocation, true, late);
   return make_plan(std::move(experiment), std::move(set));
 }
 

@@ -50,11 +50,13 @@ void check_variation(const DataPlan& set) {
   for (const Column& target : set.data.targets) {
     const double first = target.values[rows.front()];
     if (std::ranges::any_of(rows, [&](int row) { return target.values[row] != first; })) continue;
-    throw KeyError("target",
-                   target.categorical()
-                       ? fmt::format("must have two or more classes to learn from, but has only the class {}",
-                                     target.levels[static_cast<int>(first)])
-                       : fmt::format("must vary, but {} is always {}", target.name, first));
+    throw KeyError(
+        "target",
+        target.categorical()
+            ? fmt::format("must have two or more classes to learn from, but {}has only the class {}",
+                          set.test.names_rows() ? "outside the test rows " : "",
+                          target.levels[static_cast<int>(first)])
+            : fmt::format("must vary, but {} is always {}", target.name, first));
   }
   if (set.shape.varying == 0) throw KeyError("", "must have a feature that is not constant");
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "experiments/input/columns.hpp"
+#include "experiments/report/text.hpp"
 
 namespace pare {
 namespace {
@@ -39,7 +40,10 @@ SplitRule read_shuffled_rule(const Node& node) {
 
 SplitSpec read_split_map(const Node& node, bool test) {
   std::vector<std::string> keys{"folds", "repeats", "holdout", "holdout_rows", "time", "column"};
-  if (test) keys.insert(keys.end(), {"file", "last"});
+  for (const char* key : {"file", "last"}) {
+    if (test) keys.emplace_back(key);
+    if (const Node* given = node.find(key); given != nullptr && !test) given->fail("is for cv.test only");
+  }
   node.allow(keys);
   if (const Node* file = node.find("file")) {
     allow_with(node, "file");
@@ -80,7 +84,7 @@ SplitSpec read_split(const Node& experiment, const std::string& level) {
 
 std::string SplitSpec::described() const {
   if (none) return "none";
-  if (last_rows) return fmt::format("the last {} rows", *last_rows);
+  if (last_rows) return "the last " + counted(*last_rows, "row");
   if (file) return fmt::format("the rows of {}", file->filename().string());
   if (column)
     return held_value ? fmt::format("the rows where {} is {}", *column, *held_value)

@@ -8,6 +8,7 @@
 #include "experiments/input/labels.hpp"
 #include "experiments/input/level_coder.hpp"
 #include "experiments/input/numbers.hpp"
+#include "experiments/report/text.hpp"
 #include "framework/parallel.hpp"
 
 namespace pare {
@@ -16,7 +17,8 @@ namespace {
 /// The words of one line. A word may be in single or double quotes, with backslash escapes.
 class ArffWords {
  public:
-  explicit ArffWords(std::string_view line) : rest_(line) {}
+  ArffWords(const TextSource& source, const Record& line)
+      : source_(&source), line_(line.line), rest_(line.text) {}
 
   /// Whether only a comment, or nothing, is left.
   bool done() {
@@ -54,41 +56,50 @@ class ArffWords {
       at += escaped ? 1 : 0;
       word += escaped && std::string_view("nrt").find(rest_[at]) != std::string_view::npos ? ' ' : rest_[at];
     }
-    rest_.remove_prefix(std::min(at + 1, rest_.size()));
+    if (at == rest_.size()) source_->refuse(line_, "a quote is never closed");
+    rest_.remove_prefix(at + 1);
     return word;
   }
 
  private:
+  const TextSource* source_;
+  int line_;
   std::string_view rest_;
 };
 
 class ArffReader {
  public:
-  ArffReader(TextSource& source, const ReadOptions& options) : source_(&source), marks_(options.missing) {}
+  ArffReader(TextSource& source, const ReadOptions& options)
+      : source_(&source), options_(&options), marks_(options.missing) {}
 
   RawTable read() {
     table_.file = source_->name();
     table_.how = "ARFF";
     // The rows are counted first: a sparse file may be far smaller than its table.
     source_->for_each_line([&](const Record& line) {
-      if (ArffWords words(line.text); !words.done())
+      if (ArffWords words(*source_, line); !words.done())
         data_line_ > 0 ? table_.lines.push_back(line.line) : declare(line.line, words);
     });
     if (table_.lines.empty() || table_.columns.empty())
       source_->refuse(std::max(1, data_line_), "an ARFF file needs @attribute lines, then @data and rows");
     require_room(table_.file, table_.rows(), size_of(table_.columns));
+    spelled_ = among(options_->verbatim, names_of(table_.columns));
+    table_.spellings.resize(table_.columns.size());
     // Zero is what a sparse row leaves out.
     parallel_for(size_of(table_.columns), [&](int j) { table_.columns[j].values.resize(table_.rows()); });
     source_->scan("", 4 << 20, [&](std::span<const Record> lines) {
       add(lines);
       return true;
     });
+    for (int j = 0; j < size_of(types_); ++j) {
+      if (spelled_[j] != 0 && types_[j] == Type::kNumber) table_.spellings[j].pad(table_.rows());
+    }
     return std::move(table_);
   }
 
  private:
   enum class Type : std::uint8_t { kNumber, kNominal, kText };
-  /// The cells of a row that are not plain numbers, by their columns.
+  /// The cells of a row that need more than reading as a number, by their columns.
   using Words = std::vector<std::pair<int, std::string>>;
 
   /// Numbers are read in parallel; words then get their levels in the order of the rows.
@@ -100,7 +111,7 @@ class ArffReader {
     }
     std::vector<Words> left(rows.size());
     for_each_in_parallel(rows, [&](int i) {
-      ArffWords words(rows[i].text);
+      ArffWords words(*source_, rows[i]);
       words.skip('{') ? read_sparse(rows_read_ + i, words, left[i])
                       : read_dense(rows_read_ + i, words, left[i]);
     });
@@ -111,7 +122,7 @@ class ArffReader {
   }
 
   bool take_number(int row, int j, ArffWords& words) {
-    return j < size_of(types_) && types_[j] == Type::kNumber &&
+    return j < size_of(types_) && types_[j] == Type::kNumber && spelled_[j] == 0 &&
            words.take_number(table_.columns[j].values[row]);
   }
 
@@ -126,6 +137,7 @@ class ArffReader {
       do {
         coder.code(words.take(",}"), column);
       } while (words.skip(','));
+      if (!words.skip('}')) source_->refuse(line, "the list of values is never closed");
       types_.push_back(Type::kNominal);
       table_.declared_categories.push_back(size_of(types_) - 1);
       return;
@@ -147,6 +159,7 @@ class ArffReader {
                                                                 column.name, what, cell)));
     };
     if (types_[j] == Type::kNumber) {
+      if (spelled_[j] != 0) table_.spellings[j].put(row, cell);
       column.values[row] = plain_number(cell).value_or(kMissing);
       if (std::isnan(column.values[row]) && !marks_.match(cell)) fault("numbers");
       return;
@@ -171,11 +184,12 @@ class ArffReader {
       if (cells < size_of(types_) || !cell.empty()) ++cells;
     } while (words.skip(',') || !words.done());
     if (cells != size_of(types_))
-      source_->refuse(table_.lines[row],
-                      fmt::format("the row has {} cells, but there are {} attributes", cells, types_.size()));
+      source_->refuse(table_.lines[row], fmt::format("the row has {}, but there are {} attributes",
+                                                     counted(cells, "cell"), types_.size()));
   }
 
   void read_sparse(int row, ArffWords& words, Words& left) {
+    std::vector<double> indices;
     while (!words.skip('}')) {
       const auto index = plain_number(words.take(" \t"));
       if (!index || *index < 0 || *index >= size_of(types_) || *index != static_cast<int>(*index)) {
@@ -186,15 +200,19 @@ class ArffReader {
       if (const auto j = static_cast<int>(*index); !take_number(row, j, words))
         left.emplace_back(j, words.take(",}"));
       words.skip(',');
+      indices.push_back(*index);
     }
+    require_distinct(std::move(indices), *source_, table_.lines[row]);
     if (!words.done())
       source_->refuse(table_.lines[row], "the row has a weight, or other text, after its closing brace");
   }
 
   TextSource* source_;
+  const ReadOptions* options_;
   MissingMarks marks_;
   RawTable table_;
   std::vector<Type> types_;
+  std::vector<char> spelled_;
   std::vector<LevelCoder> coders_;
   int data_line_ = 0;
   int rows_read_ = 0;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "experiments/input/labels.hpp"
 #include "framework/error.hpp"
@@ -34,6 +35,15 @@ std::vector<std::string> names_of(std::span<const Column> columns) {
 }
 
 std::string numbered_name(int position) { return fmt::format("V{}", position + 1); }
+
+std::vector<char> among(const std::vector<std::string>& wanted, const std::vector<std::string>& names) {
+  std::unordered_set<std::string> forms;
+  for (const std::string& name : wanted) forms.insert(folded(name));
+  std::vector<char> found(names.size());
+  for (int j = 0; !forms.empty() && j < size_of(names); ++j)
+    found[j] = static_cast<char>(forms.contains(folded(names[j])));
+  return found;
+}
 
 int ColumnFinder::position(const std::string& name) const {
   for (int j = exact_.empty() ? 0 : size_of(columns_); j < size_of(columns_); ++j)

@@ -16,6 +16,8 @@ inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 std::vector<std::string> names_of(std::span<const Column> columns);
 /// The name of a column of a file without a header: V1, V2, ...
 std::string numbered_name(int position);
+/// For each of `names`, whether it is one of `wanted`, regardless of case, spaces and Unicode form.
+std::vector<char> among(const std::vector<std::string>& wanted, const std::vector<std::string>& names);
 
 /// Finds columns by name: exactly, or else regardless of case, spaces and Unicode form if that leaves only
 /// one.

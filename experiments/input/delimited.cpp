@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <set>
+
 #include <utility>
 
 #include "experiments/input/cells.hpp"
@@ -18,15 +18,10 @@
 namespace pare {
 namespace {
 
-/// For each column, whether it is one of those.
-std::vector<char> among(const std::vector<std::string>& names, const Dialect& dialect) {
-  std::set<std::string> wanted;
-  for (const std::string& name : names) wanted.insert(folded(name));
-  std::vector<char> found(dialect.names.size());
-  for (int j = 0; !wanted.empty() && j < size_of(found); ++j)
-    found[j] = static_cast<char>(
-        wanted.contains(folded(dialect.header_line > 0 ? dialect.names[j] : numbered_name(j))));
-  return found;
+std::vector<std::string> known_names(const Dialect& dialect) {
+  std::vector<std::string> names = dialect.names;
+  for (int j = 0; dialect.header_line == 0 && j < size_of(names); ++j) names[j] = numbered_name(j);
+  return names;
 }
 
 /// One pass over the rows. Batches of records are parsed in parallel, straight into the columns.
@@ -37,13 +32,14 @@ class DelimitedPass {
         dialect_(&dialect),
         marks_(options.missing),
         width_(size_of(dialect.names)),
-        as_words_(among(options.verbatim, dialect)),
+        as_words_(among(options.verbatim, known_names(dialect))),
         met_words_(width_) {
     table_.file = source.name();
     table_.columns.resize(width_);
     for (int j = 0; j < width_; ++j) {
       table_.columns[j].name = dialect.names[j];
-      if ((as_words_[j] |= dialect.textual[j]) != 0) worded_.push_back(j);
+      as_words_[j] |= dialect.textual[j];
+      if (as_words_[j] != 0) worded_.push_back(j);
     }
     table_.spellings.resize(width_);
     coders_.resize(worded_.size());
@@ -153,8 +149,8 @@ class DelimitedPass {
 
 RawTable read_delimited(TextSource& source, const ReadOptions& options) {
   Dialect dialect = sniff_dialect(source, options);
-  std::ranges::transform(dialect.textual, among(options.as_text, dialect), dialect.textual.begin(),
-                         std::bit_or<char>());
+  std::ranges::transform(dialect.textual, among(options.as_text, known_names(dialect)),
+                         dialect.textual.begin(), std::logical_or<>());
   for (bool again = true;;) {
     DelimitedPass pass(source, dialect, options);
     RawTable table = pass.run();

@@ -25,6 +25,9 @@ RawTable read_mat(const std::filesystem::path& path, const ReadOptions& options)
 /// Drops empty columns and totals, names the columns, and decides which are numbers.
 Table settle_table(RawTable raw, const ReadOptions& options);
 
+/// Refuses a sparse row that gives one column twice.
+void require_distinct(std::vector<double> indices, const TextSource& source, int line);
+
 /// Throws a UserError if such a table passes the limit on columns, or would not fit in memory with room to
 /// work.
 void require_room(const std::string& file, double rows, double columns);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "experiments/input/columns.hpp"
 #include "experiments/input/formats.hpp"
 #include "experiments/input/numbers.hpp"
 #include "framework/parallel.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 std::string_view without_comment(std::string_view line) { return trimmed(line.substr(0, line.find('#'))); }
 
-/// Calls visit(-1, label), then visit(index, value) for each index:value.
+/// Calls visit(-1, label, its text), then visit(index, value, its text) for each index:value.
 template <class Visit>
 void for_each_entry(const TextSource& source, const Record& line, const Visit& visit) {
   std::string_view rest = without_comment(line.text);
@@ -27,7 +28,7 @@ void for_each_entry(const TextSource& source, const Record& line, const Visit& v
   if (end == 0 || !ends_word(end))
     source.refuse(line.line,
                   fmt::format("a LIBSVM row must start with one number, got {}", word().substr(0, 40)));
-  visit(-1, value);
+  visit(-1, value, rest.substr(0, end));
   while (!(rest = trimmed(rest.substr(end))).empty()) {
     if (rest.starts_with("qid:")) {
       end = word().size();
@@ -42,7 +43,7 @@ void for_each_entry(const TextSource& source, const Record& line, const Visit& v
     if (length == 0 || !ends_word(end) || index < 0 || index != std::floor(index))
       source.refuse(line.line,
                     fmt::format("a LIBSVM entry must be index:number, got {}", word().substr(0, 40)));
-    visit(index, value);
+    visit(index, value, rest.substr(colon + 1, length));
   }
 }
 
@@ -57,22 +58,21 @@ void for_each_batch(TextSource& source, const std::function<void(std::span<const
   });
 }
 
-}  // namespace
-
-RawTable read_libsvm(TextSource& source, const ReadOptions& options) {
-  RawTable table;
-  table.file = source.name();
-  table.how = "LIBSVM, with the target as column 1, named label";
-  // The columns are counted first: a sparse file may be far smaller than its table.
-  std::atomic<bool> from_zero = false;
+/// Finds the rows and names the columns, and returns the lowest index. A sparse file may be far smaller than
+/// its table, so this comes first.
+int survey(TextSource& source, const ReadOptions& options, RawTable& table) {
+  std::atomic<bool> from_zero = std::ranges::count(options.expected, "f0") > 0;
   double highest = options.least_features;
   for_each_batch(source, [&](std::span<const Record> rows) {
     std::vector<double> highest_of_row(rows.size());
     for_each_in_parallel(rows, [&](int i) {
-      for_each_entry(source, rows[i], [&](double index, double /*value*/) {
-        if (index == 0 && !from_zero) from_zero = true;
-        highest_of_row[i] = std::max(highest_of_row[i], index);
+      std::vector<double> indices;
+      for_each_entry(source, rows[i], [&](double index, double /*value*/, std::string_view /*text*/) {
+        indices.push_back(index);
       });
+      if (!from_zero && std::ranges::count(indices, 0) > 0) from_zero = true;
+      highest_of_row[i] = std::ranges::max(indices);
+      require_distinct(std::move(indices), source, rows[i].line);
     });
     for (const double index : highest_of_row) highest = std::max(highest, index);
     for (const Record& row : rows) table.lines.push_back(row.line);
@@ -82,16 +82,35 @@ RawTable read_libsvm(TextSource& source, const ReadOptions& options) {
   table.columns.push_back({.name = "label"});
   for (int index = lowest; index <= highest; ++index)
     table.columns.push_back({.name = fmt::format("f{}", index)});
+  return lowest;
+}
+
+}  // namespace
+
+RawTable read_libsvm(TextSource& source, const ReadOptions& options) {
+  RawTable table;
+  table.file = source.name();
+  table.how = "LIBSVM, with the target as column 1, named label";
+  const int lowest = survey(source, options, table);
   parallel_for(size_of(table.columns), [&](int j) { table.columns[j].values.resize(table.rows()); });
-  std::size_t first = 0;
+  const std::vector<char> spelled = among(options.verbatim, names_of(table.columns));
+  table.spellings.resize(table.columns.size());
+  std::size_t next_row = 0;
   for_each_batch(source, [&](std::span<const Record> rows) {
+    std::vector<std::vector<std::pair<int, std::string_view>>> texts(rows.size());
     for_each_in_parallel(rows, [&](int i) {
-      for_each_entry(source, rows[i], [&](double index, double value) {
-        table.columns.at(index < 0 ? 0 : static_cast<int>(index) - lowest + 1).values.at(first + i) = value;
+      for_each_entry(source, rows[i], [&](double index, double value, std::string_view text) {
+        const int j = index < 0 ? 0 : static_cast<int>(index) - lowest + 1;
+        table.columns.at(j).values.at(next_row + i) = value;
+        if (spelled[j] != 0) texts[i].emplace_back(j, text);
       });
     });
-    first += rows.size();
+    for (const auto& of_row : texts) {
+      for (const auto& [j, text] : of_row) table.spellings[j].put(next_row, text);
+      ++next_row;
+    }
   });
+  for (int j = 0; j < size_of(spelled); ++j) table.spellings[j].pad(spelled[j] != 0 ? table.rows() : 0);
   return table;
 }
 

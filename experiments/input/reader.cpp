@@ -46,6 +46,12 @@ void Table::keep_rows(const std::vector<int>& rows) {
   for (Column& column : columns) column.values = pick(column.values, rows);
 }
 
+void require_distinct(std::vector<double> indices, const TextSource& source, int line) {
+  if (!std::ranges::is_sorted(indices)) std::ranges::sort(indices);
+  if (const auto twice = std::ranges::adjacent_find(indices); twice != indices.end())
+    source.refuse(line, fmt::format("the row gives index {} twice", *twice));
+}
+
 void require_room(const std::string& file, double rows, double columns) {
   constexpr double kMostColumns = 5e6;
   constexpr double kMostRows = 5e8;

@@ -23,15 +23,18 @@ bool is_empty(const Column& column) {
   return std::ranges::all_of(column.values, [](double value) { return std::isnan(value); });
 }
 
-/// Drops the columns that have neither name nor values, names the other nameless ones, and tells repeats
-/// apart.
-void settle_names(RawTable& table, const ReadOptions& options) {
+/// Those that have neither name nor values.
+void drop_void_columns(RawTable& table) {
   for (Column& column : table.columns) column.name = tidied(column.name);
   const auto is_void = [](const Column& column) { return column.name.empty() && is_empty(column); };
   for (int j = size_of(table.spellings) - 1; j >= 0; --j) {
     if (is_void(table.columns[j])) table.spellings.erase(table.spellings.begin() + j);
   }
   std::erase_if(table.columns, is_void);
+}
+
+/// Names the nameless columns, and tells repeats apart.
+void settle_names(RawTable& table, const ReadOptions& options) {
   std::unordered_set<std::string> given;
   for (const Column& column : table.columns) given.insert(column.name);
   std::unordered_map<std::string, int> seen;
@@ -126,12 +129,12 @@ bool drop_summary_row(RawTable& table) {
 }
 
 void keep_spellings(RawTable& table, const ReadOptions& options) {
-  std::set<std::string> wanted;
-  for (const std::string& name : options.verbatim) wanted.insert(folded(name));
+  if (options.verbatim.empty()) return;
+  const std::vector<char> wanted = among(options.verbatim, names_of(table.columns));
   table.spellings.resize(table.columns.size());
-  for (int j = 0; !wanted.empty() && j < size_of(table.columns); ++j) {
+  for (int j = 0; j < size_of(table.columns); ++j) {
     const Column& column = table.columns[j];
-    if (!wanted.contains(folded(column.name))) continue;
+    if (wanted[j] == 0) continue;
     for (int row = 0; column.categorical() && row < table.rows(); ++row) {
       const double level = column.values[row];
       table.spellings[j].add(std::isnan(level) ? std::string_view() : column.levels[static_cast<int>(level)]);
@@ -147,6 +150,7 @@ Table settle_table(RawTable raw, const ReadOptions& options) {
   std::set<std::string> categories;
   for (const int j : raw.declared_categories) categories.insert(folded(raw.columns[j].name));
   for (const std::string& name : options.categorical) categories.insert(folded(name));
+  drop_void_columns(raw);
   settle_names(raw, options);
   if (raw.columns.empty()) throw UserError(raw.file + " has no values");
   constexpr int kMostSummaryRows = 3;

@@ -11,6 +11,14 @@ class Spellings {
  public:
   bool empty() const { return ends_.empty(); }
   void add(std::string_view cell) { ends_.push_back(text_.append(cell).size()); }
+  /// Adds the zeros that a sparse file leaves out, until there are so many cells.
+  void pad(std::size_t cells) {
+    while (ends_.size() < cells) add("0");
+  }
+  void put(std::size_t row, std::string_view cell) {
+    pad(row);
+    add(cell);
+  }
 
   std::string_view operator[](std::size_t row) const {
     const std::size_t first = row == 0 ? 0 : ends_[row - 1];

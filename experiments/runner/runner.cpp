@@ -44,15 +44,36 @@ std::optional<JobRecord> finished_record(const Store& store, const Study& study,
   return record;
 }
 
+JobRecord record_of(const DataPlan& set, JobId id, const Job& job, const Trained& trained) {
+  const Pipeline& pipeline = trained.pipeline;
+  const Indices sources = trained.sources;
+  JobRecord record{.id = id, .selection = trained.selection, .output = pipeline.output};
+  const bool plotted =
+      job.method->extractor && id.run == 0 && id.split == (set.test_splits.empty() ? kFinal : 0);
+  if (plotted) record.trained_on = scatterplot_of(pipeline, set.data, sources, job.train);
+  if (id.split == kFinal) {
+    record.path = trained.path;
+    explain_final(record, pipeline, set.data, sources, job.train);
+    return record;
+  }
+  const Rows& tested = set.test_splits[id.split].validation;
+  record.predictions = pipeline.predict(set.data.features, sources, tested);
+  if (plotted) record.held_out = scatterplot_of(pipeline, set.data, sources, tested);
+  // Only the final search reports weights, and they grow with the table's width.
+  record.selection.weights = Weights();
+  return record;
+}
+
 /// What became of one job.
 struct Attempt {
   std::optional<JobRecord> record;
   bool interrupted = false;
   std::exception_ptr trouble;
+  std::optional<JobRecord> tested;
 };
 
 Attempt attempt(const Plan& plan, const Study& study, JobId id, const Store& store, Progress& progress,
-                int slot) {
+                int slot, bool also_tested) {
   Attempt made;
   JobResult result{.record = {.id = id}};
   std::optional<FileJournal> journal;
@@ -69,9 +90,11 @@ Attempt attempt(const Plan& plan, const Study& study, JobId id, const Store& sto
     made.trouble = std::current_exception();
   }
   result.record.seconds = progress.finish(slot);
-  try {
-    // The record goes last, since it says that the job is done.
+  if (also_tested) made.tested = std::move(result.tested);
+  if (made.tested) made.tested->seconds = result.record.seconds;
+  try {  // The record goes last, since it says that the job is done.
     if (result.pipeline) store.save(study, id, *result.pipeline);
+    if (made.tested) store.save(study, *made.tested);
     store.save(study, result.record);
     if (journal && !made.trouble) journal->discard();
   } catch (const std::exception&) {
@@ -96,24 +119,11 @@ JobResult run_job(const Plan& plan, JobId id, Monitor monitor) {
   } catch (const KeyError& error) {
     plan.blame(error, id.dataset, id.method);
   }
-  const Pipeline& pipeline = trained.pipeline;
-  JobRecord record{.id = id,
-                   .selection = std::move(trained.selection),
-                   .output = pipeline.output,
-                   .path = std::move(trained.path)};
-  const Indices sources = trained.sources;
-  const bool plotted = method.extractor && id.run == 0 && id.split == (set.test_splits.empty() ? kFinal : 0);
-  if (plotted) record.trained_on = scatterplot_of(pipeline, set.data, sources, job.train);
-  if (id.split == kFinal) {
-    explain_final(record, pipeline, set.data, sources, job.train);
-    return {std::move(record), StoredPipeline::of(pipeline, method, set.data, set.origin)};
-  }
-  const Rows& tested = set.test_splits[id.split].validation;
-  record.predictions = pipeline.predict(set.data.features, sources, tested);
-  if (plotted) record.held_out = scatterplot_of(pipeline, set.data, sources, tested);
-  // Only the final search reports weights, and they grow with the table's width.
-  record.selection.weights = Weights();
-  return {std::move(record), std::nullopt};
+  JobResult result{.record = record_of(set, id, job, trained)};
+  if (id.split != kFinal) return result;
+  result.pipeline = StoredPipeline::of(trained.pipeline, method, set.data, set.origin);
+  if (set.test.names_rows()) result.tested = record_of(set, {id.dataset, id.method, 0, id.run}, job, trained);
+  return result;
 }
 
 int most_live_jobs(const Plan& plan) {
@@ -139,27 +149,38 @@ int most_live_jobs(const Plan& plan) {
 Harvest run_jobs(const Plan& plan, const Study& study, std::span<const JobId> jobs, const Store& store,
                  bool quiet) {
   std::vector<Attempt> attempts(jobs.size());
-  std::vector<int> open;
-  std::vector<Progress::Estimate> estimates;
+  std::map<JobId, int> open;  // to their places among the jobs
+
   for (int i = 0; i < size_of(jobs); ++i) {
     attempts[i].record = finished_record(store, study, jobs[i]);
-    if (attempts[i].record) continue;
-    open.push_back(i);
-    estimates.push_back(estimate_of(plan, jobs[i]));
+    if (!attempts[i].record) open[jobs[i]] = i;
   }
   if (!quiet && open.size() < jobs.size())
     std::cerr << fmt::format("{} of {} are already stored; --fresh would repeat them.\n",
                              jobs.size() - open.size(), counted(size_of(jobs), "search", "searches"));
+  // The place of the open job whose search is the same, or -1.
+  const auto twin_of = [&](JobId id) {
+    const auto twin = open.find({id.dataset, id.method, id.split == kFinal ? 0 : kFinal, id.run});
+    return plan.datasets[id.dataset].test.names_rows() && twin != open.end() ? twin->second : -1;
+  };
+  std::vector<int> queue;
+  std::vector<Progress::Estimate> estimates;
+  for (const auto& [id, place] : open) {
+    if (id.split != kFinal && twin_of(id) >= 0) continue;
+    queue.push_back(place);
+    estimates.push_back(estimate_of(plan, id));
+  }
 
   std::map<std::pair<int, int>, std::atomic<bool>> failed;
   for (const JobId id : jobs) failed[{id.dataset, id.method}] = false;
   Progress progress(std::move(estimates));
   const std::jthread display = quiet ? std::jthread() : show_progress(progress);
-  run_in_lanes(size_of(open), std::min(thread_count(), most_live_jobs(plan)), [&](int slot) {
-    const JobId id = jobs[open[slot]];
+  run_in_lanes(size_of(queue), std::min(thread_count(), most_live_jobs(plan)), [&](int slot) {
+    const JobId id = jobs[queue[slot]];
     std::atomic<bool>& method_failed = failed.at({id.dataset, id.method});
     if (method_failed) return;
-    const Attempt& made = attempts[open[slot]] = attempt(plan, study, id, store, progress, slot);
+    Attempt& made = attempts[queue[slot]] = attempt(plan, study, id, store, progress, slot, twin_of(id) >= 0);
+    if (made.tested) attempts[twin_of(id)].record = std::move(made.tested);
     if (made.record && !made.record->failure.empty()) method_failed = true;
   });
 

@@ -13,6 +13,8 @@ namespace pare {
 struct JobResult {
   JobRecord record;                        ///< `seconds` is left for the caller to fill
   std::optional<StoredPipeline> pipeline;  ///< of a final job
+  /// Where the user named the test rows, a final search is also that of the test split, whose record this is.
+  std::optional<JobRecord> tested;
 };
 
 /// Depends on the plan and the identity alone.

@@ -114,7 +114,7 @@ class Svm : public Model {
   std::unique_ptr<Fitted> fit(const Samples& samples, const Setting& setting) const override {
     const auto scalar = [](double value) { return Matrix::Constant(1, 1, value); };
     const SvmSettings settings = settled(setting);
-    const SvmRows data(centred_matrix(samples), settings);
+    const SvmRows data(centred_matrix(samples), samples.target().labels, settings);
     const Rows rows = sequence(samples.rows());
     const Machines machines = data.solve(rows, samples.target());
     State state{{"centre", samples.matrix().colwise().mean()},
@@ -137,7 +137,8 @@ class Svm : public Model {
 
   /// `inner` holds the inner products of the centred rows, if the caller has them.
   Weights weigh_rows(const Samples& samples, Matrix centred, Matrix inner) const {
-    const SvmRows data(std::move(centred), settled(settings(samples).front()), std::move(inner));
+    const SvmRows data(std::move(centred), samples.target().labels, settled(settings(samples).front()),
+                       std::move(inner));
     return samples.layout().norms(data.sensitivity(data.solve(sequence(samples.rows()), samples.target())));
   }
 
@@ -179,17 +180,21 @@ class SvmValidator : public Validator {
 
  protected:
   void score_fold(const Subset& subset, int fold, Settings settings, Sheets sheets) const override {
-    record(SvmRows(centred_matrix(samples().take_features(subset)), svm_->settled(settings.front())), fold,
-           sheets.front());
+    record(rows_of(subset, settings.front()), fold, sheets.front());
   }
 
   void score_folds(const Subset& subset, Settings settings, Sheets sheets) const override {
-    const SvmRows data(centred_matrix(samples().take_features(subset)), svm_->settled(settings.front()));
+    const SvmRows data = rows_of(subset, settings.front());
     parallel_within_memory(problem().folds(), SvmRows::bytes(samples().rows()) / 8,
                            [&](int fold) { record(data, fold, sheets.front()); });
   }
 
  private:
+  SvmRows rows_of(const Subset& subset, const Setting& setting) const {
+    return {centred_matrix(samples().take_features(subset)), samples().target().labels,
+            svm_->settled(setting)};
+  }
+
   void record(const SvmRows& data, int fold, Scoresheet& sheet) const {
     const Target& target = samples().target();
     const Rows train = problem().fold(fold).train();

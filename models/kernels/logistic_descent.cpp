@@ -106,7 +106,8 @@ void LogisticDescent::descend(Penalty penalty, double tolerance) {
     if (!blend || !try_point(with_signs_of(goal, blend->reshaped(goal.rows(), goal.cols())), penalty, 0)) {
       double length = 1;
       while (!try_point((1 - length) * start + length * goal, penalty, 0.1 * length * promised)) {
-        if ((length /= 2) < 1e-6) return;
+        length /= 2;
+        if (length < 1e-6) return;
       }
     }
     if (refresh_if_stale()) history = {};

@@ -25,21 +25,24 @@ std::vector<std::pair<int, int>> class_pairs(int classes) {
 
 }  // namespace
 
-SvmRows::SvmRows(Matrix x, const SvmSettings& settings, Matrix inner)
-    : x_(std::move(x)), settings_(settings) {
+SvmRows::SvmRows(Matrix x, Indices labels, const SvmSettings& settings, Matrix inner)
+    : x_(std::move(x)), settings_(settings), places_(x_.rows()) {
   const Index n = x_.rows();
   const bool precomputed = precomputes(static_cast<int>(n));
   if (precomputed && inner.size() == 0) inner = outer_gram(x_);
   if (precomputed && settings.gamma)
     to_rbf(inner, Vector(inner.diagonal()), Vector(inner.diagonal()), *settings.gamma);
+  Rows order = sequence(size_of(places_));
+  if (!labels.empty()) std::ranges::stable_sort(order, {}, [&](int row) { return labels[row]; });
+  for (int place = 0; place < n; ++place) places_[order[place]] = place;
   const Index width = precomputed ? n : x_.cols();
   stride_ = width + 2;
   nodes_ = std::make_unique_for_overwrite<svm_node[]>(n * stride_);  // NOLINT(*-avoid-c-arrays)
   parallel_blocks(n, 1 + (1 << 16) / stride_, [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {
       svm_node* row = &nodes_[i * stride_];
-      row[0] = {0, precomputed ? static_cast<double>(i + 1) : 0};
-      for (int j = 0; j < width; ++j) row[j + 1] = {j + 1, precomputed ? inner(j, i) : x_(i, j)};
+      row[0] = {0, precomputed ? places_[i] + 1.0 : 0};
+      for (int j = 0; j < width; ++j) row[j + 1] = {j + 1, precomputed ? inner(order[j], i) : x_(i, j)};
       row[width + 1] = {-1, 0};
     }
   });
@@ -104,7 +107,7 @@ Matrix SvmRows::kernel(Indices rows, Indices others) const {
     return settings_.gamma ? rbf(a, b, *settings_.gamma) : product(a, Matrix(b.transpose()));
   }
   return Matrix::NullaryExpr(size_of(rows), size_of(others), [&](Index i, Index j) {
-    return nodes_[others[j] * stride_ + 1 + rows[i]].value;
+    return nodes_[others[j] * stride_ + 1 + places_[rows[i]]].value;
   });
 }
 

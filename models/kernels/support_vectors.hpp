@@ -31,8 +31,8 @@ class SvmRows {
   static double bytes(int rows) { return std::min(kCacheBytes, kBytesPerPair * rows * rows); }
   static bool precomputes(int rows) { return bytes(rows) < kCacheBytes; }
 
-  /// `x` is centred. `inner` is x x' if the caller has it.
-  SvmRows(Matrix x, const SvmSettings& settings, Matrix inner = {});
+  /// `x` is centred, and `labels` are empty for regression. `inner` is x x' if the caller has it.
+  SvmRows(Matrix x, Indices labels, const SvmSettings& settings, Matrix inner = {});
   SvmRows(const SvmRows&) = delete;
   SvmRows& operator=(const SvmRows&) = delete;
   ~SvmRows();
@@ -56,6 +56,8 @@ class SvmRows {
 
   Matrix x_;
   SvmSettings settings_;
+  /// Of each row among the kernel's columns. These go class by class, since a machine reads two classes only.
+  std::vector<int> places_;
   Index stride_ = 0;
   std::unique_ptr<svm_node[]> nodes_;  // NOLINT(*-avoid-c-arrays): left uninitialised
 };

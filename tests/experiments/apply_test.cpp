@@ -47,10 +47,18 @@ TEST_F(Applying, EveryStoredPipelinePredictsAsTheFittedOneDid) {
   }
 }
 
+TEST_F(Applying, AFinalSearchBesideNamedTestRowsIsTheTestedOne) {
+  const Plan made = plan({"cv.test={last: 10}", "methods.m={strategy: rank, scorer: anova_f, extract: pca}"});
+  EXPECT_EQ(encoded(run_job(made, {.split = kFinal}).tested.value_or(JobRecord())),
+            encoded(run_job(made, {.split = 0}).record));
+  EXPECT_FALSE(run_job(plan(), {.split = kFinal}).tested);
+}
+
 TEST_F(Applying, PrintsTheSelectedCellsAsTheyWereGiven) {
   train_two_columns();
   EXPECT_EQ(apply_to("COLOUR,id,a\nRed,007,-1.50\nblue,=x,NA\n", "--with id").out,
             "id,a,colour\n007,-1.50,Red\n'=x,NA,blue\n");
+  EXPECT_EQ(apply_to("id,a,colour\n1,2,red\n", "--with id..a,id").out, "id,a,colour\n1,2,red\n");
   EXPECT_THAT(apply_to("b\n1\n").err, HasSubstr("lacks 2 columns: a, colour"));
   EXPECT_THAT(apply_to("a,colour\nbig,red\n").err, AllOf(HasSubstr("new.csv:2"), HasSubstr("held numbers")));
 }

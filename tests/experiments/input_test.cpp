@@ -171,6 +171,10 @@ TEST(Arff, ReadsDenseAndSparseRows) {
   EXPECT_THAT(reading_of(head + "1,maybe\n", arff), AllOf(HasSubstr(":7:"), HasSubstr("maybe")));
   EXPECT_THAT(reading_of(head + "1\n", arff), HasSubstr("2 attributes"));
   EXPECT_THAT(reading_of(head + "{2 1}\n", arff), HasSubstr("indices from 0 to 1"));
+  EXPECT_THAT(reading_of(head + "{0 1, 1 no, 0 2}\n", arff), HasSubstr(":7: the row gives index 0 twice"));
+  EXPECT_THAT(reading_of(head + "1,'no\n", arff), HasSubstr(":7: a quote is never closed"));
+  EXPECT_THAT(reading_of("@attribute y {p,q\n@data\np\n", arff),
+              HasSubstr(":1: the list of values is never closed"));
 }
 
 TEST(Libsvm, FillsInZerosAndRefusesWhatCannotFit) {
@@ -179,7 +183,25 @@ TEST(Libsvm, FillsInZerosAndRefusesWhatCannotFit) {
             "label: 1 -1 | f1: 0.5 0 | f2: 0 7 | f3: 2 0");
   EXPECT_THAT(reading_of("1 1:2\n1 x\n", libsvm), HasSubstr("in.csv:2:"));
   EXPECT_THAT(reading_of("1 4000000000:1\n", libsvm), HasSubstr("limit"));
+  EXPECT_THAT(reading_of("1 3:2 1:5 3:9\n", libsvm), HasSubstr(":1: the row gives index 3 twice"));
+  EXPECT_EQ(reading_of("1 1:2\n", {.format = "libsvm", .expected = {"f0"}}), "label: 1 | f0: 0 | f1: 2");
   EXPECT_THAT(reading_of(repeated("1 4000000:1\n", 200'000), libsvm), HasSubstr("memory"));
+}
+
+TEST(Cells, EveryTextFormatKeepsTheSpellingsThatAreAskedFor) {
+  for (const auto& [format, text] :
+       std::map<std::string, std::string>{{"csv", ",label,f1\n,1,007\n,2,0\n,3,12345678901234567891\n,4,0\n"},
+                                          {"arff",
+                                           "@attribute label real\n@attribute f1 real\n@data\n1,007\n{0 "
+                                           "2}\n{1 12345678901234567891}\n{0 4}\n"},
+                                          {"libsvm", "1 1:007\n2\n3 1:12345678901234567891\n4\n"}}) {
+    const Table table = read_text_table(text, "in", {.format = format, .verbatim = {"F1"}});
+    const Spellings& cells = table.verbatim.at("f1");
+    EXPECT_THAT((std::vector{cells[0], cells[1], cells[2], cells[3]}),
+                ElementsAre("007", "0", "12345678901234567891", "0"));
+    EXPECT_THAT(table.columns[1].values, ElementsAre(7, 0, 12345678901234567891.0, 0));
+    EXPECT_EQ(table.verbatim.size(), 1);
+  }
 }
 
 /// A table of several batches, in which row i holds i and one of three labels. The `spoilt` rows are too

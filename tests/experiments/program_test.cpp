@@ -142,6 +142,12 @@ TEST_F(Program, CommandsAnswerOrNameTheMistake) {
   }
 }
 
+TEST_F(Program, TheDefaultExperimentTakesWeightsAndTheModelsParameters) {
+  EXPECT_THAT(pare("init t.csv --target label --set model.k=3").out, HasSubstr("model: {name: knn, k: 3}"));
+  EXPECT_THAT(pare("init t.csv --target label --set class_weight=balanced").out,
+              HasSubstr("model: logistic"));
+}
+
 TEST_F(Program, NamesStayText) {
   write("t.csv",
         "=1+\xC2\x9B"

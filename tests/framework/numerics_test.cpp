@@ -27,7 +27,7 @@ TEST(Sorting, AgreesWithTheStandardSortOnAnySpread) {
     for (const int count : {0, 1, 24, 25, 300, 3000}) {
       const Vector values = Vector::NullaryExpr(count, draw);
       Vector want = values;
-      std::sort(want.begin(), want.end());
+      std::ranges::sort(std::span(want.data(), count));
       const std::vector<int> order = rising_order(values);
       EXPECT_EQ(sorted(values), want);
       EXPECT_EQ(Vector(values(order)), want);
@@ -60,8 +60,8 @@ TEST(Metrics, TheFirstLargestScoreOfEachRowIsItsLabel) {
   const Matrix scores = Matrix::NullaryExpr(1100, 5, [&] { return random.below(4); });
   const std::vector<int> labels = predicted_labels(scores);
   for (int i = 0; i < scores.rows(); ++i) {
-    const RowVector row = scores.row(i);
-    ASSERT_EQ(labels[i], std::max_element(row.begin(), row.end()) - row.begin()) << i;
+    const std::vector<double> row(scores.row(i).begin(), scores.row(i).end());
+    ASSERT_EQ(labels[i], std::ranges::max_element(row) - row.begin()) << i;
   }
 }
 
