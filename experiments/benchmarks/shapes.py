@@ -1,7 +1,7 @@
 """Generated tables of every shape, for ./run width and ./run scaling."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +27,12 @@ class Shape:
     @property
     def model(self) -> str:
         return "lda" if self.classes else "ridge"
+
+    def quarter(self) -> "Shape":
+        """With a quarter of its longer side, or 200."""
+        if self.features > self.rows:
+            return replace(self, features=max(200, self.features // 4))
+        return replace(self, rows=max(200, self.rows // 4))
 
     def frame(self) -> pd.DataFrame:
         frame = synthetic.sparse_linear(self.rows, self.features)(np.random.default_rng(1))

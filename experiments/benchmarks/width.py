@@ -7,8 +7,9 @@ import argparse
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from benchmarks import needs
 from benchmarks.formats import in_other_formats, unpacked_bytes
@@ -23,15 +24,13 @@ OVERHEAD = 0.03  # seconds that no run is held to account for
 class Entry:
     what: str
     need: float  # seconds, on all cores
-    usage: Usage | None  # None if it needs more than the cap allows
+    usage: Usage
 
     @property
     def gap(self) -> float:
-        return self.usage.seconds / self.need if self.usage else 0
+        return self.usage.seconds / self.need
 
     def __str__(self) -> str:
-        if not self.usage:
-            return f"{'not run':>26} {self.need:7.1f} s  {self.what}"
         over = ">" if self.usage.status in TIMED_OUT else " "
         used = f"{over}{self.gap:5.1f}× {self.usage.seconds:6.2f} s {self.usage.megabytes:6.0f} MB"
         return f"{used} {self.need:7.2f} s  {self.what}"
@@ -42,8 +41,8 @@ def registered(*kinds: str) -> list[str]:
     return [words[1] for words in lines if words and words[0] in kinds]
 
 
-def pairings(shape: Shape) -> Iterator[needs.Pairing]:
-    """Those that pare accepts on a small table of the same kind."""
+def pairings(shape: Shape) -> Iterator[Callable[[Shape], needs.Pairing]]:
+    """Those that pare accepts on a small table of the same kind, to be sized for any other."""
     sample = replace(shape, rows=200, features=30)
 
     def accepted(method: dict[str, object]) -> bool:
@@ -53,14 +52,19 @@ def pairings(shape: Shape) -> Iterator[needs.Pairing]:
         scorers = registered("filter", "model")
         fitting = [name for name in scorers if accepted({"strategy": strategy, "scorer": name})]
         for scorer in fitting or [""]:
-            yield needs.pairing(shape, strategy, scorer)
+            yield partial(needs.pairing, strategy=strategy, scorer=scorer)
     for extractor in registered("extractor"):
         if accepted({"strategy": "forward", "extract": extractor}):
-            yield needs.extraction(shape, extractor)
+            yield partial(needs.extraction, extractor=extractor)
 
 
-def commands(shape: Shape, reading: float, cap: float) -> Iterator[Entry]:
-    table = shape.csv()
+@cache
+def reading_of(shape: Shape) -> float:
+    return OVERHEAD + min(use("check", experiment(shape, {"strategy": "all"})).seconds for _ in range(3))
+
+
+def commands(shape: Shape, cap: float) -> Iterator[Entry]:
+    table, reading = shape.csv(), reading_of(shape)
     run(experiment(shape, {"strategy": "all"}))
     yield Entry("report", OVERHEAD, use("report", OUT, cap=cap))
     yield Entry("apply, all columns", 2 * reading, use("apply", OUT, table, "--method=m", cap=cap))
@@ -74,14 +78,17 @@ def commands(shape: Shape, reading: float, cap: float) -> Iterator[Entry]:
             yield Entry(f"read {path.suffix}", need, use("check", path, "--target", target, cap=cap))
 
 
-def entries(shape: Shape, only: str, cap: float) -> Iterator[Entry]:
-    reading = OVERHEAD + min(use("check", experiment(shape, {"strategy": "all"})).seconds for _ in range(3))
-    for pairing in pairings(shape):
-        if re.search(only, what := described(pairing.method)):
-            need = reading + pairing.need / CORES
-            yield Entry(what, need, run(experiment(shape, pairing.method), cap) if need < cap / 4 else None)
+def entries(whole: Shape, only: str, cap: float) -> Iterator[Entry]:
+    for sized in pairings(whole):
+        shape = whole
+        while (need := reading_of(shape) + sized(shape).need / CORES) > cap / 4 and shape != shape.quarter():
+            shape = shape.quarter()
+        method = sized(shape).method
+        what = described(method) + ("" if shape == whole else f" (on {shape.rows:,} × {shape.features:,})")
+        if re.search(only, what):
+            yield Entry(what, need, run(experiment(shape, method), cap))
     if re.search(only, "commands"):
-        yield from commands(shape, reading, cap)
+        yield from commands(whole, cap)
 
 
 def main() -> None:
@@ -91,7 +98,7 @@ def main() -> None:
         "--cap",
         type=float,
         default=10,
-        help="seconds for each run; what needs over a quarter of them is not run (default: %(default)s)",
+        help="seconds for each run; what needs over a quarter gets a smaller table (default: %(default)s)",
     )
     parser.add_argument("--only", default="", metavar="REGEX", help="the methods to time, or `commands`")
     options = parser.parse_args()

@@ -37,8 +37,8 @@ void note_quadratic_cost(const DataPlan& set, const Method& method, std::vector<
     note(scorer, shape.rows, "rows", fits(scorer, scorer_judges ? evaluations : 0) + weighing);
   if (method.extractor) note(*method.extractor, shape.rows, "rows", fits(*method.extractor, 1 + evaluations));
   if (effort.from_all) {
-    constexpr double kSecondsPerProduct =
-        6e-10;  // of the quickest scorers, which update a factor on each fold
+    // That of the quickest scorers, which update a factor on each fold.
+    constexpr double kSecondsPerProduct = 6e-10;
     note(*method.strategy, shape.features, "features",
          evaluations * kSecondsPerProduct * std::pow(std::min<double>(shape.rows, columns), 2));
   }

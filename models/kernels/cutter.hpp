@@ -21,6 +21,7 @@ struct NodeRows {
   double weight = 0;
   double amount = 0;
   std::vector<double> slot_weights;
+  double noise = 0;         ///< the most weight that rounding can leave on an empty side
   double least_weight = 0;  ///< on either side of a cut
 };
 

@@ -38,14 +38,6 @@ Matrix sum_over_rows(Index rows, Index block, const std::function<Matrix(Index, 
   return std::move(parts[0]);
 }
 
-/// Some consecutive rows of those columns, each times its factor.
-Matrix scaled_block(const Matrix& x, Indices columns, Index first, const Vector& factors) {
-  Matrix block(factors.size(), size_of(columns));
-  for (int j = 0; j < size_of(columns); ++j)
-    block.col(j) = x.col(columns[j]).segment(first, factors.size()).cwiseProduct(factors);
-  return block;
-}
-
 Matrix variances_of(const Softmax& data, const Matrix& p) {
   return data.weighted(p.array() * (1 - p.array()));
 }
@@ -175,11 +167,7 @@ bool LogisticDescent::refresh_if_stale() {
 
 Matrix LogisticDescent::hessian_block(Index c, Indices a, Indices b) const {
   const Vector weights = variances_.col(c).cwiseMax(1e-9) / data_->total_weight();
-  if (a.data() == b.data()) {
-    return streamed_gram(data_->x.rows(), size_of(a), [&](Index first, Index count) {
-      return scaled_block(data_->x, a, first, weights.segment(first, count).cwiseSqrt());
-    });
-  }
+  if (a.data() == b.data()) return weighted_gram(data_->x, a, weights);
   return sum_over_rows(data_->x.rows(), 2048, [&](Index first, Index count) {
     const Matrix weighted = scaled_block(data_->x, b, first, weights.segment(first, count));
     Matrix block(a.size(), b.size());

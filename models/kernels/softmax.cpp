@@ -1,6 +1,7 @@
 #include "models/kernels/softmax.hpp"
 
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "framework/cholesky.hpp"
@@ -11,23 +12,31 @@
 namespace pare {
 namespace {
 
-/// The curvature of the penalised loss at given probabilities. Adding a constant to every class's intercept
-/// changes nothing, so that direction is given some curvature of its own.
+/// Adding a constant to one column's coefficient in every class changes no probability. The penalty is least
+/// where those coefficients sum to zero, so the search keeps to there.
+Matrix balanced_over_classes(Matrix w) {
+  if (w.cols() > 1) w.colwise() -= Vector(w.rowwise().mean());
+  return w;
+}
+
+/// Solves H d = g roughly.
+using Preconditioner = std::function<Matrix(Matrix)>;
+
+/// The curvature of the penalised loss at given probabilities.
 class Curvature {
  public:
+  /// Of the largest system that is factored.
+  static constexpr Index kMostForCholesky = 130;
+
   Curvature(const Softmax& data, const Matrix& probabilities, const Vector& penalty)
       : x_(data.x), p_(probabilities), penalty_(penalty), weighted_p_(data.weighted(probabilities)) {}
 
-  /// Solves H d = g by Cholesky.
+  /// Solves H d = g by Cholesky. A shift of all intercepts is given some curvature of its own.
   Matrix solve_directly(const Matrix& gradient) const {
     const Index k = x_.cols();
     Matrix hessian = Matrix::Zero(gradient.size(), gradient.size());
     for (Index c = 0; c < p_.cols(); ++c) {
-      const Vector roots = (weighted_p_.col(c).array() * (1 - p_.col(c).array())).sqrt();
-      hessian.block(c * k, c * k, k, k) = streamed_gram(x_.rows(), k, [&](Index first, Index count) {
-        return Matrix(roots.segment(first, count).asDiagonal() * x_.middleRows(first, count));
-      });
-      hessian.diagonal().segment(c * k, k) += penalty_;
+      hessian.block(c * k, c * k, k, k) = within_class(c);
       for (Index other = 0; other < c; ++other) {
         const Matrix block =
             -cross_product(x_, weighted_p_.col(c).cwiseProduct(p_.col(other)).asDiagonal() * x_);
@@ -39,19 +48,15 @@ class Curvature {
     return Cholesky(hessian).solve(gradient.reshaped()).reshaped(k, p_.cols());
   }
 
-  /// Solves H d = g by conjugate gradients, preconditioned by the diagonal, to a precision that grows as g
-  /// shrinks.
-  Matrix solve_iteratively(const Matrix& gradient) const {
-    const Matrix variance = weighted_p_.array() * (1 - p_.array());
-    Matrix diagonal(x_.cols(), p_.cols());
-    for (Index j = 0; j < x_.cols(); ++j) {
-      for (Index c = 0; c < p_.cols(); ++c)
-        diagonal(j, c) = x_.col(j).cwiseAbs2().dot(variance.col(c)) + penalty_(j);
-    }
-    if (p_.cols() > 1) diagonal.bottomRows(1).array() += 1;
+  Preconditioner preconditioner() const {
+    return x_.cols() <= kMostForCholesky ? by_classes() : by_diagonal();
+  }
+
+  /// Solves H d = g by preconditioned conjugate gradients, to a precision that grows as g shrinks.
+  Matrix solve_iteratively(const Matrix& gradient, const Preconditioner& roughly) const {
     Matrix solution = Matrix::Zero(gradient.rows(), gradient.cols());
-    Matrix residual = gradient;
-    Matrix direction = residual.cwiseQuotient(diagonal);
+    Matrix residual = balanced_over_classes(gradient);
+    Matrix direction = balanced_over_classes(roughly(residual));
     double energy = residual.cwiseProduct(direction).sum();
     const double enough = energy * std::clamp(std::sqrt(energy), 1e-6, 1e-2);
     for (Index iteration = 0; iteration < 2 * gradient.size() && energy > enough; ++iteration) {
@@ -59,20 +64,51 @@ class Curvature {
       const double step = energy / direction.cwiseProduct(image).sum();
       solution += step * direction;
       residual -= step * image;
-      const double previous = std::exchange(energy, residual.cwiseAbs2().cwiseQuotient(diagonal).sum());
-      direction = residual.cwiseQuotient(diagonal) + energy / previous * direction;
+      const Matrix guess = balanced_over_classes(roughly(residual));
+      const double previous = std::exchange(energy, residual.cwiseProduct(guess).sum());
+      direction = guess + energy / previous * direction;
     }
     return solution;
   }
 
  private:
+  Vector variances(Index c) const { return weighted_p_.col(c).array() * (1 - p_.col(c).array()); }
+
+  Matrix within_class(Index c) const {
+    Matrix block = weighted_gram(x_, sequence(static_cast<int>(x_.cols())), variances(c));
+    block.diagonal() += penalty_;
+    return block;
+  }
+
+  Preconditioner by_classes() const {
+    std::vector<Cholesky> factors(p_.cols());
+    parallel_for(size_of(factors), [&](int c) {
+      Matrix block = within_class(c);
+      block.bottomRightCorner(1, 1).array() += 1;  // for a class without rows
+      factors[c] = Cholesky(block);
+    });
+    return [factors = std::move(factors)](Matrix g) {
+      for (int c = 0; c < size_of(factors); ++c) g.col(c) = factors[c].solve(g.col(c));
+      return g;
+    };
+  }
+
+  Preconditioner by_diagonal() const {
+    Matrix diagonal(x_.cols(), p_.cols());
+    for (Index c = 0; c < p_.cols(); ++c) {
+      const Vector of_rows = variances(c);
+      for (Index j = 0; j < x_.cols(); ++j) diagonal(j, c) = x_.col(j).cwiseAbs2().dot(of_rows) + penalty_(j);
+    }
+    if (p_.cols() > 1) diagonal.bottomRows(1).array() += 1;
+    return [diagonal = std::move(diagonal)](const Matrix& g) { return Matrix(g.cwiseQuotient(diagonal)); };
+  }
+
   Matrix times(const Matrix& v) const {
-    Matrix change = weighted_p_.cwiseProduct(product(x_, v));
+    Matrix change = product(x_, v);
+    change.array() *= weighted_p_.array();
     const Vector mean = change.rowwise().sum();
-    change -= mean.asDiagonal() * p_;
-    Matrix image = cross_product(x_, change) + penalty_.asDiagonal() * v;
-    if (p_.cols() > 1) image.bottomRows(1).array() += v.bottomRows(1).sum();
-    return image;
+    for (Index c = 0; c < p_.cols(); ++c) change.col(c) -= mean.cwiseProduct(p_.col(c));
+    return cross_product(x_, change) + penalty_.asDiagonal() * v;
   }
 
   // NOLINTBEGIN(cppcoreguidelines-avoid-const-or-ref-data-members): lives for one Newton step
@@ -84,6 +120,19 @@ class Curvature {
 };
 
 }  // namespace
+
+Matrix scaled_block(const Matrix& x, Indices columns, Index first, const Vector& factors) {
+  Matrix block(factors.size(), size_of(columns));
+  for (int j = 0; j < size_of(columns); ++j)
+    block.col(j) = x.col(columns[j]).segment(first, factors.size()).cwiseProduct(factors);
+  return block;
+}
+
+Matrix weighted_gram(const Matrix& x, Indices columns, const Vector& weights) {
+  return streamed_gram(x.rows(), size_of(columns), [&](Index first, Index count) {
+    return scaled_block(x, columns, first, weights.segment(first, count).cwiseSqrt());
+  });
+}
 
 Softmax::Softmax(const Samples& samples)
     : x(large_matrix(samples.rows(), samples.columns() + 1)),
@@ -141,21 +190,24 @@ LinearMap Softmax::map(const Matrix& coefficients) const {
 
 Matrix fit_logistic(const Softmax& data, double c, Matrix start) {
   constexpr int kMostSteps = 200;
-  constexpr Index kMostForCholesky = 130;
-  Matrix w = std::move(start);
+  constexpr int kStepsPerPreconditioner = 3;
+  Matrix w = balanced_over_classes(std::move(start));
   Vector penalty = Vector::Constant(data.x.cols(), 1 / c);
   penalty(data.intercept()) = 1e-12;
   const auto objective = [&](const Matrix& coefficients, const Matrix& logits) {
     return data.loss(logits) + coefficients.rowwise().squaredNorm().dot(penalty) / 2;
   };
-  const bool direct = w.size() <= kMostForCholesky && w.cols() <= 4;
+  const bool direct = w.size() <= Curvature::kMostForCholesky && w.cols() <= 4;
   Matrix logits = product(data.x, w);
+  Preconditioner roughly;
   for (int iteration = 0; iteration < kMostSteps; ++iteration) {
     stop_if_requested();
     const Matrix p = data.probabilities(logits);
     const Matrix gradient = cross_product(data.x, data.weighted(p - data.y)) + penalty.asDiagonal() * w;
     const Curvature curvature(data, p, penalty);
-    const Matrix step = direct ? curvature.solve_directly(gradient) : curvature.solve_iteratively(gradient);
+    if (!direct && iteration % kStepsPerPreconditioner == 0) roughly = curvature.preconditioner();
+    const Matrix step =
+        direct ? curvature.solve_directly(gradient) : curvature.solve_iteratively(gradient, roughly);
     const double decrement = step.cwiseProduct(gradient).sum();
     // The error after an exact step is of the order of the decrement squared.
     if (decrement < (direct ? 1e-6 : 1e-9)) return w - step;

@@ -27,6 +27,11 @@ struct Softmax {
   Vector weights;  ///< of the rows; empty if all count once
 };
 
+/// The rows from `first` on of those columns, each times its factor.
+Matrix scaled_block(const Matrix& x, Indices columns, Index first, const Vector& factors);
+/// x' diag(weights) x among those columns.
+Matrix weighted_gram(const Matrix& x, Indices columns, const Vector& weights);
+
 /// Minimises the loss plus |coefficients|^2 / 2c by Newton's method, from `start`. Intercepts are not
 /// penalised.
 Matrix fit_logistic(const Softmax& data, double c, Matrix start);

@@ -62,8 +62,7 @@ class Grower {
         random_(random),
         cutter_(soil.cutter()),
         order_(sequence(size_of(soil.columns))),
-        slot_of_class_(soil.target->outputs(), -1),
-        node_{.least_weight = soil.settings.min_leaf == 1 ? 1e-9 : soil.settings.min_leaf} {}
+        slot_of_class_(soil.target->outputs(), -1) {}
 
   Branch grow(std::span<NodeRow> rows, int depth) {
     branch_ = {{.nodes = {{}}}, {0}};
@@ -152,6 +151,10 @@ class Grower {
       node_.weight += row.weight;
       node_.amount += row.amount;
     }
+    node_.noise = 1e-9 + 2 * std::numeric_limits<double>::epsilon() * size_of(rows) * node_.weight;
+    // One row will do for a leaf, however little it weighs.
+    node_.least_weight =
+        std::max(node_.noise, soil_->settings.min_leaf == 1 ? 0.0 : soil_->settings.min_leaf);
     if (soil_->by_variance()) {
       const auto values = target.values.col(0);
       return std::ranges::all_of(rows,

@@ -128,7 +128,7 @@ class VarianceCutter : public Cutter {
     hn::StoreU(best_bin, tag, &found(0, 1));
     hn::StoreU(most_balanced, tag, &found(0, 2));
     for (int lane = 0; lane < std::min(kWidth, size_of(cuts)); ++lane)
-      cuts[lane] = {found(lane, 0), static_cast<int>(found(lane, 1)), found(lane, 2) > 1e-9};
+      cuts[lane] = {found(lane, 0), static_cast<int>(found(lane, 1)), found(lane, 2) >= node.noise};
   }
 
   /// A weight and an amount for each bin and lane.
