@@ -72,7 +72,7 @@ def growth(small: Shape, side: str, strategy: str, scorer: str, runs: int) -> li
 
 
 def threads(title: str, path: Path, runs: int) -> list[str]:
-    usage, gain = with_threads(path, runs)
+    usage, gain = with_threads(path, 4 * runs)  # they are short, and so the more easily disturbed
     return [title, duration(usage.seconds), gain, serial_share(usage)]
 
 
