@@ -129,7 +129,7 @@ TEST_F(Workflows, BadWeightsAreRefused) {
 }
 
 TEST_F(Workflows, TheManualsPythonGetsParesHeldOutScores) {
-  const std::string page = read(PARE_SOURCE_DIR "/docs/workflows.md");
+  const std::string page = read(PARE_SOURCE_DIR "/docs/results.md");
   const std::size_t start = page.find("```python\n") + 10;
   write("check.py", page.substr(start, page.find("```", start) - start));
   std::filesystem::create_directory_symlink(PARE_SOURCE_DIR "/experiments", "experiments");
