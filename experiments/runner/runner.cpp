@@ -92,7 +92,8 @@ Attempt attempt(const Plan& plan, const Study& study, JobId id, const Store& sto
   result.record.seconds = progress.finish(slot);
   if (also_tested) made.tested = std::move(result.tested);
   if (made.tested) made.tested->seconds = result.record.seconds;
-  try {  // The record goes last, since it says that the job is done.
+  try {
+    // The record goes last, since it says that the job is done.
     if (result.pipeline) store.save(study, id, *result.pipeline);
     if (made.tested) store.save(study, *made.tested);
     store.save(study, result.record);
@@ -102,6 +103,27 @@ Attempt attempt(const Plan& plan, const Study& study, JobId id, const Store& sto
   }
   made.record = std::move(result.record);
   return made;
+}
+
+/// The place of the open job whose search is the same as this one's, or -1.
+int twin_of(JobId id, const Plan& plan, const std::map<JobId, int>& open) {
+  const auto twin = open.find({id.dataset, id.method, id.split == kFinal ? 0 : kFinal, id.run});
+  return plan.datasets[id.dataset].test.names_rows() && twin != open.end() ? twin->second : -1;
+}
+
+/// `some_spared` says whether any method has not failed.
+Harvest harvest_of(std::vector<Attempt> attempts, bool some_spared) {
+  Harvest harvest;
+  for (Attempt& made : attempts) {
+    harvest.interrupted |= made.interrupted;
+    if (!harvest.trouble) {
+      const bool plain = some_spared && made.record && !made.record->failure.empty();
+      harvest.trouble =
+          plain ? std::make_exception_ptr(std::runtime_error(made.record->failure)) : made.trouble;
+    }
+    if (made.record) harvest.records.push_back(std::move(*made.record));
+  }
+  return harvest;
 }
 
 }  // namespace
@@ -158,15 +180,11 @@ Harvest run_jobs(const Plan& plan, const Study& study, std::span<const JobId> jo
   if (!quiet && open.size() < jobs.size())
     std::cerr << fmt::format("{} of {} are already stored; --fresh would repeat them.\n",
                              jobs.size() - open.size(), counted(size_of(jobs), "search", "searches"));
-  // The place of the open job whose search is the same, or -1.
-  const auto twin_of = [&](JobId id) {
-    const auto twin = open.find({id.dataset, id.method, id.split == kFinal ? 0 : kFinal, id.run});
-    return plan.datasets[id.dataset].test.names_rows() && twin != open.end() ? twin->second : -1;
-  };
+
   std::vector<int> queue;
   std::vector<Progress::Estimate> estimates;
   for (const auto& [id, place] : open) {
-    if (id.split != kFinal && twin_of(id) >= 0) continue;
+    if (id.split != kFinal && twin_of(id, plan, open) >= 0) continue;
     queue.push_back(place);
     estimates.push_back(estimate_of(plan, id));
   }
@@ -179,23 +197,14 @@ Harvest run_jobs(const Plan& plan, const Study& study, std::span<const JobId> jo
     const JobId id = jobs[queue[slot]];
     std::atomic<bool>& method_failed = failed.at({id.dataset, id.method});
     if (method_failed) return;
-    Attempt& made = attempts[queue[slot]] = attempt(plan, study, id, store, progress, slot, twin_of(id) >= 0);
-    if (made.tested) attempts[twin_of(id)].record = std::move(made.tested);
+    const int twin = twin_of(id, plan, open);
+    Attempt& made = attempts[queue[slot]] = attempt(plan, study, id, store, progress, slot, twin >= 0);
+    if (made.tested) attempts[twin].record = std::move(made.tested);
     if (made.record && !made.record->failure.empty()) method_failed = true;
   });
 
-  Harvest harvest;
   const bool some_spared = std::ranges::any_of(failed, [](const auto& entry) { return !entry.second; });
-  for (Attempt& made : attempts) {
-    harvest.interrupted |= made.interrupted;
-    if (!harvest.trouble) {
-      const bool plain = some_spared && made.record && !made.record->failure.empty();
-      harvest.trouble =
-          plain ? std::make_exception_ptr(std::runtime_error(made.record->failure)) : made.trouble;
-    }
-    if (made.record) harvest.records.push_back(std::move(*made.record));
-  }
-  return harvest;
+  return harvest_of(std::move(attempts), some_spared);
 }
 
 }  // namespace pare
