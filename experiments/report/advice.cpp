@@ -31,14 +31,12 @@ std::string against(const DataOutcome& outcome, const std::string& what, double 
 }
 
 std::string origin(const DataOutcome& outcome, const Recommendation& advice) {
-  const Tolerance tolerance = outcome.data->tolerance.for_metric(*outcome.data->metric);
   return fmt::format(
       "The list is from the method {}, and scored {} on held-out rows. Of {} lists, it is the shortest "
       "within {} of the best, {} with {}. The score to expect allows for the luck of that pick.",
       outcome.methods[advice.method].name, ScoreFormat(outcome)(advice.own_score), advice.lists,
-      tolerance.share > 0 ? fmt::format("{:g}%", 100 * tolerance.share)
-                          : fmt::format("{:g}", tolerance.amount),
-      ScoreFormat(outcome)(advice.best_score), counted(advice.best_length, "feature"));
+      tolerance_text(*outcome.data), ScoreFormat(outcome)(advice.best_score),
+      counted(advice.best_length, "feature"));
 }
 
 std::string instability(const DataSummary& data, const Recommendation& advice) {
@@ -84,9 +82,19 @@ Advice nothing_found(const DataOutcome& outcome, const Recommendation& advice) {
 
 }  // namespace
 
+bool has_advice(const DataOutcome& outcome) {
+  return outcome.recommendation && outcome.data->methods.size() > 1;
+}
+
+std::string tolerance_text(const DataSummary& data) {
+  const Tolerance tolerance = data.tolerance.for_metric(*data.metric);
+  return tolerance.share > 0 ? fmt::format("{:g}%", 100 * tolerance.share)
+                             : fmt::format("{:g}", tolerance.amount);
+}
+
 Advice advice_of(const DataOutcome& outcome) {
   const DataSummary& data = *outcome.data;
-  if (!outcome.recommendation || data.methods.size() < 2) return {};
+  if (!has_advice(outcome)) return {};
   const Recommendation& advice = *outcome.recommendation;
   if (advice.features.empty()) return nothing_found(outcome, advice);
   const int kept = size_of(advice.features);

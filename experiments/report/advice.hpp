@@ -12,6 +12,10 @@ struct Advice {
   std::vector<std::string> sentences;
 };
 
+/// Whether advice_of() has anything to say.
+bool has_advice(const DataOutcome& outcome);
+/// "0.01" or "2%"
+std::string tolerance_text(const DataSummary& data);
 Advice advice_of(const DataOutcome& outcome);
 
 }  // namespace pare::report

@@ -8,11 +8,14 @@
 
 #include "experiments/report/csv_writer.hpp"
 #include "experiments/report/json.hpp"
+#include "experiments/report/list_curves.hpp"
 
 namespace pare::report {
 namespace {
 
 using Outcomes = std::span<const DataOutcome>;
+
+constexpr const char* kRecommendationLabel = "(recommendation)";
 
 void for_each_method(Outcomes outcomes,
                      const std::function<void(const DataSummary&, const MethodOutcome&)>& body) {
@@ -24,6 +27,27 @@ void for_each_method(Outcomes outcomes,
 std::string split_cell(const JobRecord& record) {
   return record.id.split == kFinal ? "final" : std::to_string(record.id.split + 1);
 }
+
+/// Ends the rows of a file that lists splits. If those of some data set have names, a last column gives them.
+class HeldOutColumn {
+ public:
+  explicit HeldOutColumn(Outcomes outcomes)
+      : present_(std::ranges::any_of(
+            outcomes, [](const DataOutcome& outcome) { return !outcome.data->split_names.empty(); })) {}
+
+  void end_headings(CsvWriter& csv) const { end(csv, "held_out"); }
+  void end_row(CsvWriter& csv, const DataSummary& data, int split) const {
+    end(csv, split == kFinal || data.split_names.empty() ? std::string_view() : data.split_names[split]);
+  }
+
+ private:
+  void end(CsvWriter& csv, std::string_view cell) const {
+    if (present_) csv.cell(cell);
+    csv.end_row();
+  }
+
+  bool present_;
+};
 
 std::string selected_cell(const DataSummary& data, const JobRecord& record) {
   return fmt::to_string(fmt::join(pick(data.features, record.selection.features), "|"));
@@ -43,35 +67,46 @@ void write_summary(CsvWriter csv, Outcomes outcomes) {
 }
 
 void write_folds(CsvWriter csv, Outcomes outcomes) {
-  csv.row("dataset", "method", "split", "test_score", "search_score", "features", "evaluations", "seconds",
-          "selected", "run");
+  const HeldOutColumn held_out(outcomes);
+  csv.cells("dataset", "method", "split", "test_score", "search_score", "features", "evaluations", "seconds",
+            "selected", "run");
+  held_out.end_headings(csv);
   for_each_method(outcomes, [&](const DataSummary& data, const MethodOutcome& method) {
     for (int i = 0; i < size_of(method.splits); ++i) {
       const JobRecord* record = method.splits[i];
       const Selection& selection = record->selection;
-      csv.row(data.name, method.name, split_cell(*record), method.record_scores[i], selection.search_score,
-              selection.features.size(), selection.evaluations, record->seconds, selected_cell(data, *record),
-              record->id.run + 1);
+      csv.cells(data.name, method.name, split_cell(*record), method.record_scores[i], selection.search_score,
+                selection.features.size(), selection.evaluations, record->seconds,
+                selected_cell(data, *record), record->id.run + 1);
+      held_out.end_row(csv, data, record->id.split);
     }
   });
 }
 
 void write_splits(CsvWriter csv, Outcomes outcomes) {
-  csv.row("dataset", "split", "row", "role");
+  const HeldOutColumn held_out(outcomes);
+  csv.cells("dataset", "split", "row", "role");
+  held_out.end_headings(csv);
   for (const DataOutcome& outcome : outcomes) {
     const DataSummary& data = *outcome.data;
     for (int split = 0; split < size_of(data.test_splits); ++split) {
-      for (const int row : data.test_splits[split].validation)
-        csv.row(data.name, split + 1, data.row_number(row), "test");
-      for (const int row : data.test_splits[split].unused)
-        csv.row(data.name, split + 1, data.row_number(row), "unused");
+      const auto write = [&](const Rows& rows, std::string_view role) {
+        for (const int row : rows) {
+          csv.cells(data.name, split + 1, data.row_number(row), role);
+          held_out.end_row(csv, data, split);
+        }
+      };
+      write(data.test_splits[split].validation, "test");
+      write(data.test_splits[split].unused, "unused");
     }
   }
 }
 
 void write_trace(CsvWriter csv, Outcomes outcomes) {
-  csv.row("dataset", "method", "split", "run", "evaluations", "features", "search_score", "fitness",
-          "measure");
+  const HeldOutColumn held_out(outcomes);
+  csv.cells("dataset", "method", "split", "run", "evaluations", "features", "search_score", "fitness",
+            "measure");
+  held_out.end_headings(csv);
   for_each_method(outcomes, [&](const DataSummary& data, const MethodOutcome& method) {
     for (const JobRecord* record : method.searches()) {
       const MethodSummary& summary = data.methods[record->id.method];
@@ -82,8 +117,9 @@ void write_trace(CsvWriter csv, Outcomes outcomes) {
       for (const auto& [evaluations, size, score] : curve) {
         const double fitness = (1 - summary.size_penalty) * (measure.larger_is_better ? 1 - score : score) +
                                summary.size_penalty * size / summary.candidates;
-        csv.row(data.name, method.name, split_cell(*record), record->id.run + 1, evaluations, size, score,
-                fitness, measure.name);
+        csv.cells(data.name, method.name, split_cell(*record), record->id.run + 1, evaluations, size, score,
+                  fitness, measure.name);
+        held_out.end_row(csv, data, record->id.split);
       }
     }
   });
@@ -119,7 +155,7 @@ void write_coefficients(CsvWriter csv, Outcomes outcomes) {
     if (!advice || advice->features.empty()) continue;
     const JobRecord& final = *outcome.methods[advice->method].final;
     if (advice->features != final.selection.features)
-      write(*outcome.data, "(recommendation)",
+      write(*outcome.data, kRecommendationLabel,
             *std::ranges::find(final.shorter_fits, advice->size, &ShorterFit::size));
   }
 }
@@ -146,7 +182,7 @@ void write_loadings(CsvWriter csv, Outcomes outcomes) {
 /// The columns of predictions.csv that depend on the tasks. Data sets share them, and leave empty what is not
 /// theirs.
 struct PredictionColumns {
-  explicit PredictionColumns(Outcomes outcomes) {
+  explicit PredictionColumns(Outcomes outcomes) : held_out(outcomes) {
     for (const DataOutcome& outcome : outcomes) {
       relative_error = relative_error || outcome.data->task == Task::kRegression;
       for (const std::string& label : outcome.data->targets.front().levels) {
@@ -155,6 +191,7 @@ struct PredictionColumns {
     }
   }
 
+  HeldOutColumn held_out;
   bool relative_error = false;
   std::vector<std::string> classes;
 };
@@ -177,7 +214,7 @@ void write_classes(std::ostream& out, const PredictionColumns& columns, const Da
     if (columns.relative_error) csv.cell(kNoFigure);
     for (const Index own : own_class) csv.cell(own < chances.cols() ? chances(i, own) : kNoFigure);
     csv.cell(record.id.run + 1);
-    csv.end_row();
+    columns.held_out.end_row(csv, data, record.id.split);
   });
 }
 
@@ -194,7 +231,7 @@ void write_responses(std::ostream& out, const PredictionColumns& columns, const 
                 actual == 0 ? kNoFigure : (guess - actual) / std::abs(actual));
       for (int c = 0; c < size_of(columns.classes); ++c) csv.cell(kNoFigure);
       csv.cell(record.id.run + 1);
-      csv.end_row();
+      columns.held_out.end_row(csv, data, record.id.split);
     }
   });
 }
@@ -205,11 +242,40 @@ void write_predictions(CsvWriter csv, Outcomes outcomes) {
   if (columns.relative_error) csv.cell("relative_error");
   for (const std::string& label : columns.classes) csv.cell("probability_" + label);
   csv.cell("run");
-  csv.end_row();
+  columns.held_out.end_headings(csv);
   for_each_method(outcomes, [&](const DataSummary& data, const MethodOutcome& method) {
     const auto write_split = data.task == Task::kClassification ? write_classes : write_responses;
     for (const JobRecord* record : method.splits) write_split(csv.stream(), columns, data, *record);
   });
+}
+
+void write_class_curves(CsvWriter& csv, const DataSummary& data, std::string_view method,
+                        const ClassCurves& curves) {
+  const auto point = [&](std::string_view curve, double x, double y, double area, double share) {
+    csv.row(data.name, method, data.targets.front().levels[curves.label], curve, x, y, area, share);
+  };
+  const auto line = [&](std::string_view curve, const Vector& heights, double area) {
+    for (int i = 0; i < size_of(heights); ++i)
+      point(curve, 1.0 * i / ClassCurves::kSteps, heights(i), area, kNoFigure);
+  };
+  if (curves.ranks() && curves.sensitivity(0) > 0) point("roc", 0, 0, curves.roc_area, kNoFigure);
+  line("roc", curves.sensitivity, curves.roc_area);
+  line("precision_recall", curves.precision, curves.average_precision);
+  for (const auto& [predicted, observed, share] : calibration_of(curves))
+    point("calibration", predicted, observed, kNoFigure, share);
+}
+
+void write_curves(CsvWriter csv, Outcomes outcomes) {
+  csv.row("dataset", "method", "class", "curve", "x", "y", "area", "share");
+  for (const DataOutcome& outcome : outcomes) {
+    const ListCurves all = list_curves(outcome);
+    for (int i = 0; i < size_of(outcome.methods); ++i) {
+      for (const ClassCurves& curves : all.methods[i])
+        write_class_curves(csv, *outcome.data, outcome.methods[i].name, curves);
+    }
+    for (const ClassCurves& curves : all.recommendation)
+      write_class_curves(csv, *outcome.data, kRecommendationLabel, curves);
+  }
 }
 
 template <void (*Write)(CsvWriter, Outcomes)>
@@ -220,15 +286,11 @@ void as_csv(std::ostream& out, const Results& results) {
 }  // namespace
 
 std::vector<ResultFile> data_files() {
-  return {{"summary.csv", as_csv<write_summary>},
-          {"folds.csv", as_csv<write_folds>},
-          {"predictions.csv", as_csv<write_predictions>},
-          {"splits.csv", as_csv<write_splits>},
-          {"trace.csv", as_csv<write_trace>},
-          {"frequency.csv", as_csv<write_frequencies>},
-          {"coefficients.csv", as_csv<write_coefficients>},
-          {"loadings.csv", as_csv<write_loadings>},
-          {"results.json", write_results_json}};
+  return {{"summary.csv", as_csv<write_summary>},         {"folds.csv", as_csv<write_folds>},
+          {"predictions.csv", as_csv<write_predictions>}, {"curves.csv", as_csv<write_curves>},
+          {"splits.csv", as_csv<write_splits>},           {"trace.csv", as_csv<write_trace>},
+          {"frequency.csv", as_csv<write_frequencies>},   {"coefficients.csv", as_csv<write_coefficients>},
+          {"loadings.csv", as_csv<write_loadings>},       {"results.json", write_results_json}};
 }
 
 }  // namespace pare::report

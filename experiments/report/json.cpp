@@ -90,6 +90,7 @@ Json method_json(const DataSummary& data, const MethodOutcome& method) {
     Json fold{{"test_score", method.record_scores[i]}};
     if (method.finals.size() > 1)
       fold.update({{"split", method.splits[i]->id.split + 1}, {"run", method.splits[i]->id.run + 1}});
+    if (!data.split_names.empty()) fold["held_out"] = data.split_names[method.splits[i]->id.split];
     add_search(fold, data, *method.splits[i]);
     json["folds"].push_back(std::move(fold));
   }
@@ -160,6 +161,7 @@ Json dataset_json(const DataOutcome& outcome) {
   for (const Column& target : data.targets) json["targets"].push_back(target.name);
   if (data.task == Task::kClassification) json["classes"] = data.targets.front().levels;
   json["features"] = data.features;
+  if (!data.split_names.empty()) json["split_column"] = data.split_column;
   json["recommendation"] =
       outcome.recommendation ? recommendation_json(outcome, *outcome.recommendation) : Json();
   json["methods"] = Json::array();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "experiments/report/list_curves.hpp"
 #include "experiments/report/page_parts.hpp"
 
 /// The page up to its data, with styles and scripts. cmake/report.cmake embeds it.
@@ -26,6 +27,7 @@ PageValue page_dataset(const DataOutcome& outcome, PageDetail detail) {
   const DataSummary& data = *outcome.data;
   const Metric& metric = *data.metric;
   const PageRows rows(data, detail);
+  const ListCurves curves = list_curves(outcome);
   const auto method_part = [&](int position) {
     const MethodOutcome& method = outcome.methods[position];
     const Subset& kept = method.final->selection.features;
@@ -34,7 +36,7 @@ PageValue page_dataset(const DataOutcome& outcome, PageDetail detail) {
         {{"name", method.name},
          {"measure",
           PageValue::object({{"metric", measure.name}, {"largerIsBetter", measure.larger_is_better}})},
-         {"splits", page_splits(method, detail)},
+         {"splits", page_splits(data, method, detail)},
          {"sizes", page_sizes(method, measure, detail)},
          {"heldOutSizes", page_held_out_sizes(method)},
          {"trace", page_trace(method, detail)},
@@ -47,6 +49,7 @@ PageValue page_dataset(const DataOutcome& outcome, PageDetail detail) {
          {"shares", page_shares(method.final->description)},
          {"projection", rows.projection(method)},
          {"predictions", rows.predictions(method)},
+         {"curves", page_curves(data, curves.methods[position], detail)},
          {"confusion", rows.confusion(method)}});
   };
   return PageValue::object({{"name", data.name},
@@ -59,6 +62,7 @@ PageValue page_dataset(const DataOutcome& outcome, PageDetail detail) {
                             {"frequency", page_frequency(outcome)},
                             {"spectrum", page_spectrum(outcome, detail)},
                             {"rows", rows.shared()},
+                            {"advisedCurves", page_curves(data, curves.recommendation, detail)},
                             {"methods", PageValue::list(outcome.standing(), method_part)}});
 }
 

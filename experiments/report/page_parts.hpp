@@ -31,7 +31,7 @@ PageValue page_overall(const Overall& overall);
 /// Each method's held-out score against the best one's.
 PageValue page_differences(const DataOutcome& outcome);
 
-PageValue page_splits(const MethodOutcome& method, PageDetail detail);
+PageValue page_splits(const DataSummary& data, const MethodOutcome& method, PageDetail detail);
 PageValue page_sizes(const MethodOutcome& method, const Measure& measure, PageDetail detail);
 PageValue page_held_out_sizes(const MethodOutcome& method);
 PageValue page_trace(const MethodOutcome& method, PageDetail detail);
@@ -42,6 +42,7 @@ PageValue page_spectrum(const DataOutcome& outcome, PageDetail detail);
 PageValue page_final_features(const DataSummary& data, const JobRecord& final);
 PageValue page_path(const DataSummary& data, const Path& path, PageDetail detail);
 
+PageValue page_curves(const DataSummary& data, const std::vector<ClassCurves>& curves, PageDetail detail);
 PageValue page_shares(const Description& description);
 /// The parts that show rows: components, predictions and confusions. Rare classes are merged.
 class PageRows {

@@ -5,7 +5,6 @@
 
 #include "experiments/report/page_parts.hpp"
 #include "experiments/report/text.hpp"
-#include "framework/linalg/sorting.hpp"
 
 namespace pare::report {
 namespace {
@@ -47,10 +46,8 @@ PageRows::PageRows(const DataSummary& data, PageDetail detail) : data_(&data), d
     return;
   }
   const std::vector<std::string>& levels = data.targets.front().levels;
-  Weights sizes(levels.size());
-  for (const double label : data.targets.front().values) ++sizes[static_cast<int>(label)];
-  const Subset named =
-      size_of(levels) <= kMostClasses ? sequence(size_of(levels)) : top(by_falling(sizes), kMostClasses - 1);
+  const Subset named = largest_classes(data.targets.front(),
+                                       size_of(levels) <= kMostClasses ? kMostClasses : kMostClasses - 1);
   classes_ = pick(levels, named);
   class_of_label_.assign(levels.size(), size_of(named));
   for (int i = 0; i < size_of(named); ++i) class_of_label_[named[i]] = i;

@@ -53,13 +53,17 @@ std::vector<int> spaced_positions(int count, int most, double power) {
   return positions;
 }
 
-PageValue page_splits(const MethodOutcome& method, PageDetail detail) {
+PageValue page_splits(const DataSummary& data, const MethodOutcome& method, PageDetail detail) {
   if (method.splits.empty()) return {};
   const std::vector<int> drawn = spaced_positions(size_of(method.splits), detail.between(25, 100));
   return PageValue::object(
       {{"count", method.splits.size()},
        {"heldOut", PageValue::list(pick(method.record_scores, drawn))},
        {"search", PageValue::list(drawn, [&](int i) { return method.splits[i]->selection.search_score; })},
+       {"names",
+        data.split_names.empty()
+            ? PageValue()
+            : PageValue::list(drawn, [&](int i) { return data.split_names[method.splits[i]->id.split]; })},
        {"overflowed", std::isinf(method.test_mean)},
        {"heldOutMean", method.test_mean},
        {"searchMean", method.search_score}});

@@ -136,7 +136,9 @@ TextRows selection_rows(const DataOutcome& outcome) {
 
 PageValue page_tables(const DataOutcome& outcome) {
   constexpr int kAfterSearchScore = 4;
+  constexpr int kMostSplits = 200;
   const ScoreFormat score(outcome);
+  const TextTable splits = split_table(outcome, kMostSplits);
   TextTable table = table_of(outcome);
   for (int row = 0; row < size_of(table.rows); ++row) {
     table.rows[row].insert(table.rows[row].begin() + kAfterSearchScore,
@@ -145,6 +147,7 @@ PageValue page_tables(const DataOutcome& outcome) {
   return PageValue::object({{"summary", page_summary(table)},
                             {"metrics", page_cells(other_metric_rows(outcome))},
                             {"pairs", page_cells(pair_rows(outcome))},
+                            {"splits", splits.rows.empty() ? PageValue() : page_summary(splits)},
                             {"sizes", page_cells(size_rows(outcome))},
                             {"selections", page_cells(selection_rows(outcome))},
                             {"reading", page_cells(reading_rows(*outcome.data))}});

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <map>
 
 #include "experiments/report/score_format.hpp"
 #include "experiments/report/verdict.hpp"
@@ -53,58 +52,6 @@ std::vector<std::string> remarks_on(const DataOutcome& outcome) {
   for (const auto& [name, reason] : outcome.unfinished)
     lines.push_back(fmt::format("{} has no result: {}.", name, reason));
   return lines;
-}
-
-std::vector<TextTable> all_tables(const Results& results) {
-  std::vector<TextTable> tables;
-  tables.reserve(results.datasets.size() + 1);
-  for (const DataOutcome& outcome : results.datasets) tables.push_back(table_of(outcome));
-  if (results.overall) tables.push_back(table_of(*results.overall));
-  return tables;
-}
-
-std::string markdown_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : printable(text)) {
-    if (std::string_view("\\`*_[]<>|#&~$").contains(letter)) escaped += '\\';
-    escaped += letter;
-  }
-  return escaped;
-}
-
-std::string advice_markdown(const Advice& advice) {
-  if (advice.headline.empty()) return "";
-  std::string text = "**" + markdown_text(advice.headline) + "**\n\n";
-  if (!advice.names.empty()) text += markdown_text(fmt::to_string(fmt::join(advice.names, ", "))) + "\n\n";
-  for (const std::string& line : advice.sentences) text += "- " + markdown_text(line) + "\n";
-  return text + "\n";
-}
-
-std::string latex_text(std::string_view text) {
-  static const std::map<char, std::string> kWords{{'\\', "\\textbackslash{}"},
-                                                  {'~', "\\textasciitilde{}"},
-                                                  {'^', "\\textasciicircum{}"},
-                                                  {'<', "\\textless{}"},
-                                                  {'>', "\\textgreater{}"},
-                                                  {'|', "\\textbar{}"},
-                                                  {'[', "{[}"},
-                                                  {']', "{]}"},
-                                                  {'*', "{*}"}};
-  std::string escaped;
-  for (const char letter : printable(text)) {
-    if (std::string_view("&%$#_{}").contains(letter)) escaped += '\\';
-    escaped += kWords.contains(letter) ? kWords.at(letter) : std::string(1, letter);
-  }
-  return escaped;
-}
-
-/// The cells of a row, escaped, and in the `bold` format if it is the best.
-std::vector<std::string> cells_of(const TextTable& table, int row, std::string (*escape)(std::string_view),
-                                  const std::string& bold) {
-  std::vector<std::string> cells(table.rows[row].size());
-  std::ranges::transform(table.rows[row], cells.begin(), escape);
-  if (std::ranges::contains(table.best, row - 1)) cells[1] = fmt::format(fmt::runtime(bold), cells[1]);
-  return cells;
 }
 
 }  // namespace
@@ -201,36 +148,24 @@ TextTable table_of(const Overall& overall) {
   return table;
 }
 
-std::string markdown_of(const Results& results) {
-  std::string text = fmt::format("# {}\n", markdown_text(results.study->name));
-  for (const TextTable& table : all_tables(results)) {
-    text += fmt::format("\n## {}\n\n{}{}\n\n", markdown_text(table.title), advice_markdown(table.advice),
-                        markdown_text(table.caption));
-    for (int row = 0; row < size_of(table.rows); ++row) {
-      text += fmt::format("| {} |\n", fmt::join(cells_of(table, row, markdown_text, "**{}**"), " | "));
-      if (row == 0)
-        text += fmt::format("|---|{}\n",
-                            fmt::join(std::vector<std::string>(table.rows[0].size() - 1, "--:|"), ""));
-    }
-    text += "\n";
-    for (const std::string& line : table.verdict) text += "- " + markdown_text(line) + "\n";
+TextTable split_table(const DataOutcome& outcome, int most) {
+  const DataSummary& data = *outcome.data;
+  const int splits = size_of(data.split_names);
+  if (splits == 0 || outcome.methods.empty()) return {};
+  const ScoreFormat score(outcome);
+  TextTable table{.title = fmt::format("{}: {} for each held-out value of {}", data.name, data.metric->name(),
+                                       data.split_column),
+                  .caption = splits > most ? fmt::format("The first {} of {} splits; folds.csv has all", most,
+                                                         with_commas(splits))
+                                           : "Each is predicted from the other rows",
+                  .rows = {{"held out", "rows"}}};
+  for (const MethodOutcome& method : outcome.methods) table.rows[0].push_back(method.name);
+  for (int split = 0; split < std::min(splits, most); ++split) {
+    table.rows.push_back({data.split_names[split], with_commas(size_of(data.test_splits[split].validation))});
+    for (const MethodOutcome& method : outcome.methods)
+      table.rows.back().push_back(score(method.test_scores[split]));
   }
-  return text;
-}
-
-std::string latex_of(const Results& results) {
-  std::string text = "% Needs \\usepackage{booktabs}.\n";
-  for (const TextTable& table : all_tables(results)) {
-    text += fmt::format(
-        "\n\\begin{{table}}\n\\centering\n\\caption{{{}. {}.}}\n\\begin{{tabular}}{{l{}}}\n\\toprule\n",
-        latex_text(table.title), latex_text(table.caption), std::string(table.rows[0].size() - 1, 'r'));
-    for (int row = 0; row < size_of(table.rows); ++row) {
-      text += fmt::format("{} \\\\\n{}", fmt::join(cells_of(table, row, latex_text, "\\textbf{{{}}}"), " & "),
-                          row == 0 ? "\\midrule\n" : "");
-    }
-    text += "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
-  }
-  return text;
+  return table;
 }
 
 }  // namespace pare::report

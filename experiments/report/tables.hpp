@@ -23,10 +23,12 @@ std::string chosen_text(const Setting& setting, const SettingWords& words, std::
 
 TextTable table_of(const DataOutcome& outcome);
 TextTable table_of(const Overall& overall);
+/// The methods' scores on the first `most` test splits. It has no rows unless the splits have names.
+TextTable split_table(const DataOutcome& outcome, int most);
 
-/// Every table of the results, as a document. Names stay text.
+/// Every table of the results, the selected features and the methods, as a document. Names stay text.
 std::string markdown_of(const Results& results);
-/// The same as tabular environments with booktabs rules, to be input into a paper.
+/// The same with booktabs tables, to be input into a paper.
 std::string latex_of(const Results& results);
 
 }  // namespace pare::report

@@ -26,11 +26,15 @@ PARE_STORED(Column, name, values, levels)
 PARE_STORED(Fold, rows, validation, unused)
 PARE_STORED(input::SetAside, column, reason)
 PARE_STORED(input::Reading, how, task_reason, set_aside, row_numbers, notes)
-PARE_STORED(MethodSummary, label, recipe, baseline, extractor, model, balances_classes, preprocesses, runs, size_penalty, candidates, key)
+PARE_STORED(ComponentUse, name, source, foreign, arguments, defaults)
+PARE_STORED(Limits, min, max, keep, size_rule, size_penalty)
+PARE_STORED(MethodProtocol, preprocessors, strategy, scorer, extractor, model, model_scores, limits, scale, budget)
+PARE_STORED(DataProtocol, search, test, metric, groups, categorical, many_levelled, incomplete)
+PARE_STORED(MethodSummary, label, recipe, baseline, extractor, model, balances_classes, preprocesses, runs, size_penalty, candidates, key, protocol)
 PARE_STORED(Tolerance, amount, share)
 PARE_STORED(DataSummary, name, task, reading, metric_recipe, features, targets, groups, times, row_weights, search_rule, test_rule, pooled, repeats,
-            test_splits, holds_back, parts, methods, tolerance)
-PARE_STORED(StudyRecord, format, name, version, experiment, control, notes, datasets)
+            test_splits, holds_back, parts, methods, tolerance, split_column, split_names, protocol)
+PARE_STORED(StudyRecord, format, name, version, experiment, control, notes, datasets, seed)
 PARE_STORED(Selection::Point, evaluations, size, score)
 PARE_STORED(Selection::Option, features, score)
 PARE_STORED(Selection::Nested, size, features, setting, setting_words, search_score)
@@ -39,7 +43,8 @@ PARE_STORED(Description, coefficients, intercept, explained, explained_target, l
 PARE_STORED(ShorterFit, size, description, columns)
 PARE_STORED(PathStep, penalty, active, weights)
 PARE_STORED(Scatterplot, rows, points)
-PARE_STORED(SizeTrial, size, score, predictions, without_parts, features)
+PARE_STORED(ClassCurves, label, sensitivity, precision, roc_area, average_precision, bins)
+PARE_STORED(SizeTrial, size, score, predictions, without_parts, features, curves)
 PARE_STORED(StandIn, selected, other, correlation)
 PARE_STORED(JobRecord, failure, selection, predictions, size_trials, shorter_fits, stand_ins, output, seconds, description, columns, selected_weights, correlated,
             correlations, path, trained_on, held_out)
@@ -160,6 +165,7 @@ std::optional<Stored> decoded(std::string_view bytes, const std::string& signatu
     if (tree.value("signature", "") != signature) return std::nullopt;
     Stored value;
     from_cbor(tree, value);
+    if constexpr (std::is_same_v<Stored, StudyRecord>) infer_protocol(value);
     return value;
   } catch (const Cbor::exception&) {
     return std::nullopt;

@@ -121,6 +121,7 @@ DataPlan prepare(Data data, const Study& study, int dataset, bool several) {
 
   const input::RowPlaces places = assignment.table().places();
   study.locate(part, [&] {
+    set.split_names = SplitNames(set.test, data.roles.grouping, assignment.table());
     std::tie(set.data, set.reading) = std::move(assignment).finish();
     require_features(set);
     require_groups_in_time(set, data.roles.grouping, places);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiments/input/origin.hpp"
+#include "experiments/study/split_names.hpp"
 #include "experiments/study/study.hpp"
 #include "framework/search/job.hpp"
 
@@ -19,6 +20,7 @@ struct DataPlan {
   SplitSpec search;
   SplitSpec test;
   std::vector<Fold> test_splits;
+  SplitNames split_names;
   std::vector<int> parts;  ///< see row_parts()
   Shape shape;
   std::vector<Method> methods;

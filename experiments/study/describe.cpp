@@ -106,7 +106,10 @@ DataSummary summary_of(const Plan& plan, const DataPlan& set) {
                       .repeats = repeats_of(set),
                       .test_splits = set.test_splits,
                       .holds_back = set.test.names_rows(),
-                      .parts = set.parts};
+                      .parts = set.parts,
+                      .split_column = set.split_names.column(),
+                      .split_names = set.split_names.of(set.test_splits),
+                      .protocol = protocol_of(set)};
   for (Column& target : summary.targets) target.values.own();  // results outlive what they borrow
   const std::string conditions = conditions_of(plan, set);
   for (const Method& method : set.methods) {
@@ -121,7 +124,8 @@ DataSummary summary_of(const Plan& plan, const DataPlan& set) {
          .runs = method.runs,
          .size_penalty = method.limits.size_penalty,
          .candidates = set.shape.features,
-         .key = digest_of(conditions + "\n" + settings_of(method))});
+         .key = digest_of(conditions + "\n" + settings_of(method)),
+         .protocol = protocol_of(set, method)});
   }
   return summary;
 }
@@ -134,7 +138,8 @@ StudyRecord describe(const Plan& plan) {
                     .version = PARE_VERSION,
                     .experiment = plan.study.source ? plan.study.source->resolved(plan) : "",
                     .control = plan.study.control,
-                    .notes = plan.notes};
+                    .notes = plan.notes,
+                    .seed = std::to_string(plan.study.seed)};
   for (const DataPlan& set : plan.datasets) study.datasets.push_back(summary_of(plan, set));
   return study;
 }

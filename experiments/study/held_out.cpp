@@ -125,6 +125,22 @@ HeldOutScorer::Trial HeldOutScorer::trial_of(const MethodOutcome& method, int nu
   return trial;
 }
 
+std::vector<ClassCurves> HeldOutScorer::curves(const MethodOutcome& method, int size) const {
+  const Subset classes = curve_classes(data_->targets.front());
+  std::vector<std::vector<ClassCurves>> tests(trials_of(method));
+  in_turns(size_of(tests), [&](int number) {
+    if (size > 0 && !data_->pooled) {
+      tests[number] = method.splits[number]->trial_at(size)->curves;
+      return;
+    }
+    const Trial trial = trial_of(method, number, [&](const JobRecord& record) {
+      return size > 0 ? record.trial_at(size)->predictions : record.predicted();
+    });
+    tests[number] = curves_of(trial.truth, trial.predictions, method.final->output, classes);
+  });
+  return combined(tests);
+}
+
 void HeldOutScorer::score(MethodOutcome& method) const {
   if (method.splits.empty()) return;
   const Output output = method.final->output;

@@ -32,6 +32,8 @@ class HeldOutScorer {
   /// The method's score with each of the data's parts left out: at a size that it has a score for, or at 0 as
   /// it is.
   std::vector<double> without_parts(const MethodOutcome& method, int size) const;
+  /// The method's curves over all splits and runs, for classes. The size is as above.
+  std::vector<ClassCurves> curves(const MethodOutcome& method, int size) const;
   /// The score without features, and the same with each part left out. It is that of constant_for() the
   /// training rows, or of guessing, if that is clearly better.
   std::pair<double, std::vector<double>> featureless() const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "experiments/study/boosting_migration.hpp"
 
@@ -22,6 +23,21 @@ void migrate_fields(nlohmann::json& tree) {
       const std::string recipe = method.at("recipe");  // which ends in the model
       method["model"] = recipe.substr(recipe.rfind(' ') + 1);
     }
+  }
+}
+
+void infer_protocol(StudyRecord& study) {
+  constexpr std::string_view kSeedKey = "\nseed: ";
+  if (const std::size_t key = study.experiment.find(kSeedKey);
+      study.seed.empty() && key != std::string::npos) {
+    const std::string rest = study.experiment.substr(key + kSeedKey.size());
+    study.seed = rest.substr(0, rest.find('\n'));
+  }
+  for (DataSummary& data : study.datasets) {
+    if (data.protocol.recorded()) continue;
+    data.protocol.metric = ComponentUse::named<Metric>(data.metric_recipe.name);
+    data.protocol.groups = size_of(std::set(data.groups.begin(), data.groups.end()));
+    for (MethodSummary& method : data.methods) method.protocol = protocol_in(method.recipe);
   }
 }
 

@@ -18,4 +18,7 @@ void migrate(const DataSummary& data, JobRecord& record);
 /// In format 1, a boosted model was XGBoost's.
 void migrate(StoredPipeline& pipeline);
 
+/// For a study of any format that was stored without its protocol: fills in what the other fields tell.
+void infer_protocol(StudyRecord& study);
+
 }  // namespace pare

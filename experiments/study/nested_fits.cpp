@@ -31,6 +31,8 @@ SizeTrial NestedFits::trial_of(const Selection::Nested& subset, const Pipeline& 
   trial.score = set_->metric->score(truth, predictions, pipeline.output);
   trial.without_parts =
       scores_without_parts(*set_->metric, truth, predictions, pipeline.output, tested, set_->parts);
+  if (truth.classification())
+    trial.curves = curves_of(truth, predictions, pipeline.output, curve_classes(set_->data.targets.front()));
   return trial;
 }
 

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "experiments/input/roles.hpp"
+#include "experiments/study/curves.hpp"
+#include "experiments/study/protocol.hpp"
 #include "experiments/study/recipe.hpp"
 #include "framework/data/splits.hpp"
 #include "framework/data/table.hpp"
@@ -36,6 +38,7 @@ struct MethodSummary {
   double size_penalty = 0;
   int candidates = 0;  ///< the features that its searches chose among, a group counting as one
   std::string key;     ///< a digest of all that determines its results on the data set
+  MethodProtocol protocol;
 };
 
 /// What the trace, sizes and front of a search are measured in: the metric, or a filter's own merit.
@@ -74,6 +77,9 @@ struct DataSummary {
   bool holds_back = false;  ///< whether the final searches too go without the test rows
   std::vector<int> parts;   ///< see row_parts()
   std::vector<MethodSummary> methods;
+  std::string split_column;  ///< these two as in SplitNames
+  std::vector<std::string> split_names;
+  DataProtocol protocol;
 
   int rows() const { return size_of(targets.front().values); }
   /// What the result files call a row: its position among the rows of the file, from 1.
@@ -105,6 +111,7 @@ struct StudyRecord {
   std::string control;     ///< the method that the others are tested against; empty for all pairs
   std::vector<std::string> notes;
   std::vector<DataSummary> datasets;
+  std::string seed;  ///< empty if it is not known
 
   /// One method's jobs: the final ones, then split by split, each with all of its runs.
   std::vector<JobId> jobs_of(int dataset, int method) const;
@@ -124,6 +131,7 @@ struct SizeTrial {
   Matrix predictions;                 ///< only if the splits are pooled, in place of the scores
   std::vector<double> without_parts;  ///< the score with each of DataSummary::parts left out
   Subset features;                    ///< unless they are very many
+  std::vector<ClassCurves> curves;    ///< for classes, unless it has the predictions
 };
 
 /// A final search's fit to one of its nested subsets, whose pipeline is stored.

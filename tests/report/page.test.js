@@ -15,6 +15,7 @@ const { chromium } = require("playwright-core");
 const PARE = process.env.PARE ?? "pare";
 const CONFIGS = join(__dirname, "..", "..", "configs");
 const FEATURE_CHARTS = ["frequency", "weights", "correlations", "path"];
+const CLASS_CHARTS = ["roc", "precision", "calibration", "confusion"];
 const SCORE_CHARTS = ["held-out-sizes", "splits", "differences", "sizes", "trace"];
 
 describe("report.html", () => {
@@ -97,7 +98,7 @@ describe("report.html", () => {
         ...FEATURE_CHARTS,
         "shares",
         "projection",
-        "confusion",
+        ...CLASS_CHARTS,
       ]);
       const counts = await page.locator("[data-chart=confusion] [aria-label=text] text").allTextContents();
       assert.equal(
@@ -134,7 +135,7 @@ describe("report.html", () => {
     withReport(join(CONFIGS, "study.yaml"), async (page) => {
       await page.waitForSelector("[data-chart=ranks] svg");
       assert.equal(await page.locator("[data-chart=confusion] svg").count(), 0);
-      const each = [...SCORE_CHARTS, ...FEATURE_CHARTS, "shares", "projection", "confusion"];
+      const each = [...SCORE_CHARTS, ...FEATURE_CHARTS, "shares", "projection", ...CLASS_CHARTS];
       const drawn = (await drawnCharts(page)).filter((kind) => kind !== "spectrum");
       assert.deepEqual(drawn, ["ranks", ...each, ...each, ...each, ...each]);
       const looks = await page.$$eval("td path", (paths) =>
@@ -174,6 +175,29 @@ describe("report.html", () => {
     });
   });
 
+  it("draws curves beside the recommendation's, and names the sites", () => {
+    const sites = ["<b>Oslo", "Bern", "007"];
+    const rows = Array.from({ length: 150 }, (_, i) => {
+      const [a, b] = [Math.sin(i * i), Math.cos(3 * i)];
+      return [a, b, Math.sin(5 * i), sites[i % 3], a + 0.4 * b + Math.sin(7 * i) / 2 > 0 ? "ill" : "well"];
+    });
+    const methods = { ridge: { model: "ridge" }, forward: { strategy: "forward" } };
+    const experiment = { model: "logistic", tolerance: 0.2, cv: { test: { column: "site" } }, methods };
+    return withReport(experimentOn([["a", "b", "c", "site", "y"], ...rows], experiment), async (page, out) => {
+      assert.doesNotMatch(String(await drawnCharts(page)), /broken/);
+      await page.selectOption("nav select", "ridge");
+      const [ridge] = JSON.parse(fs.readFileSync(join(out, "results.json"), "utf8")).datasets[0].methods;
+      const legend = String(await page.textContent("[data-chart=roc] svg"));
+      assert.ok(legend.includes(`ridge, area ${ridge.test.mean.toFixed(3)}`), legend);
+      assert.match(legend, /recommendation, area 0\.\d{3}/);
+      assert.match(await page.innerText("[data-chart=calibration] figcaption"), /: forward/);
+
+      const table = page.locator("details", { hasText: "each held-out value of site" });
+      assert.deepEqual((await table.locator("td:first-child").allTextContents()).sort(), sites.toSorted());
+      assert.deepEqual(new Set(await page.locator("[data-chart=splits] title").allTextContents()), new Set(sites));
+    });
+  });
+
   it("thins many rows, and says so", () => {
     const rows = Array.from({ length: 3000 }, (_, i) => [Math.sin(i), Math.cos(3 * i), 2 * Math.sin(i)]);
     const methods = { all: { strategy: "all", model: "linear" } };
@@ -190,6 +214,7 @@ describe("report.html", () => {
       async (page) => {
         assert.doesNotMatch(String(await drawnCharts(page)), /broken/);
         assert.match(String(await page.textContent("[data-chart=confusion]")), /9 others/);
+        assert.match(String(await page.textContent("[data-chart=roc]")), /against the rest.*12 of 20 classes/);
       },
     );
   });

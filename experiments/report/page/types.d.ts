@@ -31,6 +31,16 @@ interface Measure {
   largerIsBetter: number;
 }
 
+/** Of one class against the rest. A curve that does not apply has no points. */
+interface ClassCurves {
+  name: string;
+  roc: [falsePositiveRate: number, sensitivity: number][];
+  rocArea: number;
+  precision: [recall: number, precision: number][];
+  averagePrecision: number;
+  calibration: [predicted: number, observed: number, share: number][];
+}
+
 interface Method {
   name: string;
   /** Of `sizes` and `trace`. */
@@ -39,6 +49,8 @@ interface Method {
     count: number;
     heldOut: number[];
     search: number[];
+    /** What each of those held out. */
+    names: string[] | null;
     overflowed: number;
     heldOutMean: number;
     searchMean: number;
@@ -58,6 +70,7 @@ interface Method {
   projection: { count: number; trainedOn: Projected[]; heldOut: Projected[] } | null;
   /** For each of HeldOutRows.targets. */
   predictions: { r2: number | null; values: number[] }[] | null;
+  curves: ClassCurves[];
   /** A row for each actual class. */
   confusion: number[][] | null;
 }
@@ -76,7 +89,16 @@ interface DataSet extends Measure {
   pooled: number;
   /** Whether some features come in groups, which a size counts as one. */
   grouped: number;
-  tables: { summary: Summary; metrics: Cells; pairs: Cells; sizes: Cells; selections: Cells; reading: Cells };
+  tables: {
+    summary: Summary;
+    metrics: Cells;
+    pairs: Cells;
+    /** If the test splits have names. */
+    splits: Summary | null;
+    sizes: Cells;
+    selections: Cells;
+    reading: Cells;
+  };
   differences: {
     against: string;
     pairs: { method: string; value: number; reach: number | null; finding: string }[];
@@ -92,6 +114,8 @@ interface DataSet extends Measure {
     rows: { method: string; shares: number[]; kept: number[] }[];
   } | null;
   rows: HeldOutRows;
+  /** Those of the recommendation. */
+  advisedCurves: ClassCurves[];
   /** Best first. */
   methods: Method[];
 }

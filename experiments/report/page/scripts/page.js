@@ -7,7 +7,7 @@ function titled(title, content) {
 
 /** @param {DataSet} data */
 function dataSetSection(data) {
-  const { summary, metrics, pairs, sizes, selections, reading } = data.tables;
+  const { summary, metrics, pairs, splits, sizes, selections, reading } = data.tables;
   const facts = reading.flatMap(([term, text]) => [element("dt", "", term), element("dd", "", text)]);
   const verdict = verdictAndTable(summary, ...(data.methods.length ? [selectionBox(data.methods)] : []));
   const curve = [
@@ -20,6 +20,7 @@ function dataSetSection(data) {
     element("h2", "", summary.title),
     ...(summary.advice ? [adviceBox(summary.advice), ...curve, ...titled("The methods", verdict)] : [...verdict, ...curve]),
     ...figuresOf([splitsChart(data), differencesChart(data)], data.name),
+    ...(splits ? foldedTable(splits.title, splits.rows, splits.caption) : []),
     ...foldedTable(
       "Every comparison",
       pairs,
@@ -32,7 +33,7 @@ function dataSetSection(data) {
       ...figuresOf(featureCharts(data), data.name),
     ]),
     ...titled("Components", figuresOf([sharesChart(data), projectionChart(data)], data.name)),
-    ...titled("Held-out predictions", figuresOf(predictionCharts(data), data.name)),
+    ...titled("Held-out predictions", figuresOf([...curveCharts(data), ...predictionCharts(data)], data.name)),
     ...titled("How the data was read", [element("dl", "", ...facts)]),
   );
 }

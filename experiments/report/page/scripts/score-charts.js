@@ -55,7 +55,7 @@ function splitsChart(data) {
         strokeWidth: 2,
       }),
     ];
-    const marks = methods.map(({ heldOut, heldOutMean, overflowed, search, searchMean, colour, symbol }, row) => [
+    const marks = methods.map(({ heldOut, heldOutMean, names, overflowed, search, searchMean, colour, symbol }, row) => [
       Plot.text(overflowed ? ["not finite"] : [], {
         y: () => row,
         dy: -14,
@@ -68,6 +68,7 @@ function splitsChart(data) {
         fill: colour,
         fillOpacity: 0.8,
         symbol,
+        title: names && !data.pooled ? names : undefined,
       }),
       strip(search, searchMean, row, { dy: 7, stroke: GREY, strokeWidth: 1 }),
     ]);

@@ -9,7 +9,7 @@ function element(tag, className = "", ...children) {
   return made;
 }
 
-const WORD_HEADINGS = ["method", "against", "steps", "final selection", "finding"];
+const WORD_HEADINGS = ["method", "against", "held out", "steps", "final selection", "finding"];
 
 /** @param {string} method */
 function methodBadge(method) {
