@@ -27,7 +27,7 @@ ListCurves list_curves(const DataOutcome& outcome) {
   const DataSummary& data = *outcome.data;
   ListCurves all;
   all.methods.resize(outcome.methods.size());
-  if (data.task != Task::kClassification) return all;
+  if (data.task != Task::kClassification || !outcome.tested()) return all;
   const HeldOutScorer scorer(data);
   const auto curves_at = [&](const MethodOutcome& method, int size) {
     std::vector<ClassCurves> curves = scorer.curves(method, size);

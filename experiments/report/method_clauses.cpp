@@ -118,7 +118,7 @@ Clauses setting_clauses(const DataSummary& data, const MethodFamily& family, Ref
       data.protocol.recorded() ? family.either(scale_clause) : "",
       first.extractor.name.empty()
           ? ""
-          : "the kept features were reduced to components by " +
+          : "the features were reduced to components by " +
                 component_prose(family.uses(&MethodProtocol::extractor), "extractor", references),
       "predictions came from " + component_prose(family.uses(&MethodProtocol::model), "model", references),
       family.either([](const MethodSummary& method) {
@@ -144,7 +144,9 @@ std::string component_prose(const std::vector<ComponentUse>& variants, std::stri
       if (value != usual) changed[key] = value;
       if (!std::ranges::contains(values, value)) values.push_back(value);
     }
-    if (changed[key] != usual) settings.push_back(fmt::format("{} = {}", key, in_series(values, "or")));
+    const char* link = changed[key].starts_with('[') ? "tuned among" : "=";
+    if (changed[key] != usual)
+      settings.push_back(fmt::format("{} {} {}", key, link, in_series(values, "or")));
   }
   return prose_name(first, role) + references.cite(first.source, changed) +
          (settings.empty() ? "" : " with " + in_series(settings));

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <map>
 #include <set>
 
 #include "experiments/report/advice.hpp"
@@ -69,8 +71,9 @@ Clauses on_data(const Subject& subject) {
 
 Clauses on_encoding(const Subject& subject) {
   const DataProtocol& protocol = subject.data.protocol;
-  const auto foreign = std::ranges::count_if(
-      subject.data.methods, [](const MethodSummary& method) { return method.protocol.model.foreign; });
+  const bool foreign = std::ranges::any_of(subject.data.methods, [](const MethodSummary& method) {
+    return method.protocol.model.foreign || method.protocol.scorer.foreign;
+  });
   if (!protocol.recorded()) return {};
   Clauses clauses;
   if (protocol.incomplete > 0) {
@@ -91,7 +94,7 @@ Clauses on_encoding(const Subject& subject) {
                                           "categorical attributes in classification and prediction problems"),
                   kMostIndicators)));
   }
-  if (foreign > 0) {
+  if (foreign) {
     for (std::string& clause : clauses) clause.insert(0, "for pare's own components, ");
     clauses.emplace_back(
         "estimators from Python received their columns without imputation, coding or scaling by pare");
@@ -115,9 +118,21 @@ Clauses on_chosen_models(const Subject& subject) {
   for (const std::string& name : names)
     models.push_back(component_prose({ComponentUse::named<Model>(name)}, "model", subject.references));
   return {fmt::format(
-      "each search chose that model from several candidates on its own training rows{}; those chosen were {}",
-      subject.data.task == Task::kClassification ? ", on which its probabilities were also calibrated" : "",
+      "for the automatic choice, each search compared several models on its own training rows{}; those "
+      "chosen were {}",
+      subject.data.task == Task::kClassification ? ", on which it also calibrated the probabilities" : "",
       in_series(models))};
+}
+
+std::string averaging_clause(const DataOutcome& outcome) {
+  const DataSummary& data = *outcome.data;
+  if (data.pooled) return ", and the score was computed once on the pooled predictions";
+  if (data.test_splits.size() == 1 || outcome.methods.empty()) return "";
+  const auto undefined = std::ranges::count_if(outcome.methods.front().test_scores,
+                                               [](double score) { return std::isnan(score); });
+  return fmt::format(
+      ", and the scores of the {} splits were averaged{}", with_commas(size_of(data.test_splits)),
+      undefined == 0 ? "" : fmt::format(", except for {} on which the metric was undefined", undefined));
 }
 
 Clauses on_validation(const Subject& subject) {
@@ -137,11 +152,7 @@ Clauses on_validation(const Subject& subject) {
       "performance on new rows was estimated by {}; preprocessing, selection and fitting used the training "
       "rows {}alone{}",
       recorded ? data.protocol.test : fmt::format("test splits ({})", data.test_rule),
-      data.test_splits.size() > 1 ? "of each split " : "",
-      data.pooled                   ? ", and the score was computed once on the pooled predictions"
-      : data.test_splits.size() > 1 ? fmt::format(", and the scores of the {} splits were averaged",
-                                                  with_commas(size_of(data.test_splits)))
-                                    : ""));
+      data.test_splits.size() > 1 ? "of each split " : "", averaging_clause(subject.outcome)));
   return clauses;
 }
 
@@ -169,8 +180,8 @@ Clauses on_tests(const Subject& subject) {
   References& references = subject.references;
   const std::string& control = subject.study.control;
   return {fmt::format(
-      "methods were compared {} by a t-test {}, with a correction for the chance in the training rows "
-      "adapted from that of the corrected resampled t-test{}{}",
+      "methods were compared {} by a t-test {}, with a variance correction adapted from the corrected "
+      "resampled t-test{}{}",
       control.empty() ? "in pairs" : "with " + quoted_series({control}),
       outcome.compared_over_rows() ? "on a jackknife of the test rows" : "over the test splits",
       references.cite("Nadeau and Bengio (2003), Inference for the generalization error"),
@@ -224,14 +235,15 @@ Clauses on_study(const Results& results, References& references) {
         "difference and Wilcoxon's signed-rank test with Holm's correction" +
         references.cite("Demšar (2006), Statistical comparisons of classifiers over multiple data sets"));
   }
-  const bool recorded =
-      std::ranges::all_of(study.datasets, [](const DataSummary& data) { return data.protocol.recorded(); });
-  clauses.push_back(fmt::format("the analysis was run with pare {}{}{}", study.version,
-                                study.seed.empty() ? "" : " and the random seed " + study.seed,
-                                recorded ? ", and parameters that are not given here had their default values"
-                                : study.experiment.empty()
-                                    ? ""
-                                    : "; the sizes and other settings are given in experiment.yaml"));
+  clauses.push_back(fmt::format(
+      "the analysis was run with pare {}{}{}", study.version,
+      study.seed.empty() ? "" : " and the random seed " + study.seed,
+      study.version == PARE_VERSION ? "" : ", and its results were summarised with pare " PARE_VERSION));
+  if (study.datasets.front().protocol.recorded()) {
+    clauses.emplace_back("parameters that are not given here had their default values");
+  } else if (!study.experiment.empty()) {
+    clauses.emplace_back("the sizes and the other settings are given in the file experiment.yaml");
+  }
   return clauses;
 }
 

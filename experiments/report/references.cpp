@@ -18,7 +18,7 @@ std::string References::cite(const std::string& source, const Parameters::Argume
     if (!std::regex_match(part.begin(), part.end(), paper, kPaper)) continue;
     std::string option = paper.str(1);
     std::ranges::replace(option, ' ', '_');
-    if (arguments.contains(option) && arguments.at(option) != "true") continue;
+    if (!option.empty() && !(arguments.contains(option) && arguments.at(option) == "true")) continue;
     const std::string authors = paper.str(2);
     const std::size_t comma = authors.find(", ");
     cited.push_back(fmt::format("{}{}, {}", authors.substr(0, comma),

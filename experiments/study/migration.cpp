@@ -35,6 +35,8 @@ void infer_protocol(StudyRecord& study) {
   }
   for (DataSummary& data : study.datasets) {
     if (data.protocol.recorded()) continue;
+    // Format 1 held back "the last 10 rows" and "the rows of a file" too, but had no field to say so.
+    data.holds_back |= study.format == 1 && data.test_rule.starts_with("the ");
     data.protocol.metric = ComponentUse::named<Metric>(data.metric_recipe.name);
     data.protocol.groups = size_of(std::set(data.groups.begin(), data.groups.end()));
     for (MethodSummary& method : data.methods) method.protocol = protocol_in(method.recipe);

@@ -15,7 +15,7 @@ void expect_phrases(const std::string& text, const std::vector<std::string>& phr
   for (const std::string& phrase : phrases) EXPECT_THAT(text, HasSubstr(phrase));
 }
 
-TEST(References, LeaveOutRemarksAndOptionsThatAreOff) {
+TEST(Citations, LeaveOutRemarksAndOptionsThatAreOff) {
   References references;
   EXPECT_EQ(references.cite("the colony of Kay (2005), Bees, and more; the move is pare's own"),
             " (Kay, 2005)");
@@ -39,7 +39,7 @@ void expect_clean_citations() {
   }
 }
 
-TEST(References, ReadEverySourceInTheRegistry) {
+TEST(Citations, ReadEverySourceInTheRegistry) {
   expect_clean_citations<Strategy>();
   expect_clean_citations<Filter>();
   expect_clean_citations<Model>();
@@ -125,8 +125,8 @@ TEST_F(WriteUp, NamesTheDataSetsThatDiffer) {
 
 TEST_F(WriteUp, TellsOfOldResultsOnlyWhatTheyHold) {
   const std::string text = methods_paragraph(load_results(PARE_SOURCE_DIR "/tests/fixtures/results-1")).text;
-  expect_phrases(
-      text, {"40 rows", "pare 0.1.0 and the random seed 0", "balanced accuracy", "selected features by"});
+  expect_phrases(text, {"40 rows", "pare 0.1.0 and the random seed 0", "balanced accuracy", "(Whitney, 1971)",
+                        "come from the 30 training rows"});
   EXPECT_THAT(text, Not(testing::ContainsRegex("standardised|default values")));
 }
 

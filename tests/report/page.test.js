@@ -193,7 +193,7 @@ describe("report.html", () => {
       assert.match(await page.innerText("[data-chart=calibration] figcaption"), /: forward/);
 
       const table = page.locator("details", { hasText: "each held-out value of site" });
-      assert.deepEqual((await table.locator("td:first-child").allTextContents()).sort(), sites.toSorted());
+      assert.deepEqual((await table.locator("td:first-child").allTextContents()).sort(), [...sites].sort());
       assert.deepEqual(new Set(await page.locator("[data-chart=splits] title").allTextContents()), new Set(sites));
     });
   });
