@@ -53,7 +53,7 @@ std::vector<MethodFamily> families_of(const DataSummary& data) {
 std::string size_prose(const DataSummary& data, const MethodSummary& method) {
   const Limits& limits = method.protocol.limits;
   const bool capped = limits.max < method.candidates;
-  const std::string most =
+  std::string most =
       method.candidates == size_of(data.features)
           ? counted(limits.max, "feature")
           : counted(limits.max, "feature or group of features", "features or groups of features");

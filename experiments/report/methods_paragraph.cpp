@@ -36,8 +36,8 @@ std::string target_clause(const DataSummary& data) {
     case Task::kClassification:
       break;
   }
-  const std::string task = fmt::format("the task was classification of {} into {}", target,
-                                       counted(size_of(outputs), "class", "classes"));
+  std::string task = fmt::format("the task was classification of {} into {}", target,
+                                 counted(size_of(outputs), "class", "classes"));
   if (size_of(outputs) > kMostNamed) return task;
   const std::string positive =
       outputs.size() == 2 ? ", with " + quoted_series({outputs.back()}) + " as the positive class" : "";
