@@ -140,7 +140,7 @@ Clauses on_validation(const Subject& subject) {
   const bool recorded = data.protocol.recorded();
   Clauses clauses{
       "performance was measured by " + component_prose({data.protocol.metric}, "metric", subject.references),
-      "wherever a search compared subsets, sizes or parameters of a model, it used " +
+      "wherever a search compared subsets, sizes or parameters of a model, it did so by " +
           (recorded ? data.protocol.search : fmt::format("splits ({})", data.search_rule)) +
           (subject.outcome.tested() ? ", within its training rows" : "")};
   if (!subject.outcome.tested()) {

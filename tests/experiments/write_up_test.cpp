@@ -86,14 +86,14 @@ TEST_F(WriteUp, TellsWhatWasRun) {
                 "--set 'methods.f={strategy: rank, scorer: pearson, features: 2, scale: minmax}'"),
       {"60 rows, in 6 groups by “site”, and 5 candidate features", "“up” as the positive class",
        "Categorical features (1)",
-       "“m” selected up to 3 features by sequential forward selection (Whitney, 1971; Pudil et al., 1994) "
-       "with floating = true, guided by the model; the selection always included “c”; numeric features were "
-       "standardised and each search was run 2 times.",
-       "“f” selected 2 features by ranking (Guyon and Elisseeff, 2003), guided by Pearson's correlation "
-       "(Pearson, 1895); numeric features were scaled to the unit interval.",
+       ("“m” selected up to 3 features by sequential forward selection (Whitney, 1971; Pudil et al., 1994) "
+        "with floating = true, guided by the model; the selection always included “c”; numeric features were "
+        "standardised and each search was run 2 times."),
+       ("“f” selected 2 features by ranking (Guyon and Elisseeff, 2003), guided by Pearson's correlation "
+        "(Pearson, 1895); numeric features were scaled to the unit interval."),
        "In every method, predictions came from k-nearest neighbours (Cover and Hart, 1967) with k = 3.",
        "measured by accuracy",
-       "it used stratified 2-fold cross-validation, keeping the rows of a group together",
+       "it did so by stratified 2-fold cross-validation, keeping the rows of a group together",
        "estimated by stratified 3-fold cross-validation, repeated 2 times", "compared with “m”",
        "pare " PARE_VERSION " and the random seed 17"});
   const std::string names = listed(load_results("out").selected("f"), 2);
