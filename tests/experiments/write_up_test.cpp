@@ -95,7 +95,7 @@ TEST_F(WriteUp, TellsWhatWasRun) {
        "measured by accuracy",
        "it did so by stratified 2-fold cross-validation, keeping the rows of a group together",
        "estimated by stratified 3-fold cross-validation, repeated 2 times", "compared with “m”",
-       "pare " PARE_VERSION " and the random seed 17"});
+       ("pare " PARE_VERSION " and the random seed 17")});
   const std::string names = listed(load_results("out").selected("f"), 2);
   expect_phrases(read("out/summary.md"),
                  {"- Method “f”, 2 features: " + names + ".", "- Cover and Hart (1967). Nearest"});
