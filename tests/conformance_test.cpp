@@ -224,7 +224,10 @@ TEST_P(EveryPreprocessor, HasValidDefaults) { expect_documented<Preprocessor>(Ge
 
 TEST_P(EveryPreprocessor, RunsBeforeASearchAndCopesWithAFlatRow) {
   Dataset data = flawed(Flaw::kWide, 0, 21);
-  for (Column& column : data.features) column.values.own()[0] = 2;
+  for (Column& column : data.features) {
+    for (double& value : column.values.own()) value = std::abs(value);  // for the logarithms
+    column.values.own()[0] = 2;
+  }
   data.features[3].values.own()[1] = NAN;
   data.spectrum = sequence(40);
   Method method = method_of(data, "forward", "ridge");

@@ -103,7 +103,7 @@ Command check_command() {
   return {"check",
           {"EXPERIMENT.yaml|DATA"},
           "validate it, and show how the data is read and the work planned",
-          {target_option(), set_option()},
+          {target_option(), transpose_option(), join_option(), set_option()},
           check_experiment};
 }
 

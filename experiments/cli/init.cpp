@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "experiments/cli/options.hpp"
+#include "experiments/config/data_keys.hpp"
 #include "experiments/config/default_experiment.hpp"
 #include "experiments/config/yaml.hpp"
 #include "experiments/input/paths.hpp"
@@ -14,6 +15,8 @@ void print_default_experiment(const Invocation& invocation) {
   auto [keys, study, data] = experiment_of(invocation, true);
   config::override_key(keys, "data.path",
                        config::Node::of(input::lasting_path(invocation.operands.front()).string()));
+  if (const config::Node& given = keys.require("data"); given.find("join") != nullptr)
+    config::override_key(keys, "data.join", config::lasting_join(given));
   std::cout << config::commented_yaml(std::move(keys), make_plan(std::move(data), study));
 }
 
@@ -23,7 +26,7 @@ Command init_command() {
   return {"init",
           {"DATA"},
           "print the default experiment for a table, as commented YAML",
-          {target_option(), set_option()},
+          {target_option(), transpose_option(), join_option(), set_option()},
           print_default_experiment};
 }
 

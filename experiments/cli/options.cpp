@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "experiments/config/data_files.hpp"
 #include "experiments/config/data_keys.hpp"
 #include "experiments/config/default_experiment.hpp"
 #include "experiments/config/yaml.hpp"
@@ -23,6 +24,13 @@ void apply_sets(config::Node& experiment, const Invocation& invocation, bool bar
   }
 }
 
+/// The options that stand for keys of `data`.
+void apply_layout(config::Node& experiment, const Invocation& invocation) {
+  if (invocation.has("transpose")) config::override_key(experiment, "data.transpose=true");
+  if (const auto sheet = invocation.value("join"))
+    config::override_key(experiment, "data.join.path", config::Node::of(*sheet));
+}
+
 bool any_key(const std::string& /*assignment*/) { return true; }
 
 config::Experiment experiment_on_table(const Invocation& invocation, bool spelled_out) {
@@ -32,6 +40,7 @@ config::Experiment experiment_on_table(const Invocation& invocation, bool spelle
   config::override_key(
       experiment, "data.target",
       targets.size() == 1 ? config::Node::of(targets.front()) : config::Node::list_of(targets));
+  apply_layout(experiment, invocation);
   // Changes to methods, and to the model's parameters, apply to the default ones, which need the data first.
   const auto late = [](const std::string& assignment) {
     return assignment.starts_with("methods") ||
@@ -52,6 +61,7 @@ config::Node given_experiment(const Invocation& invocation) {
   if (input::is_stream(path) && !experiment.is_map())
     throw UserError(
         "the pipe gave no experiment; if it gave a table, --target must name the column to predict");
+  apply_layout(experiment, invocation);
   apply_sets(experiment, invocation, false, any_key);
   return experiment;
 }
@@ -66,10 +76,14 @@ config::Experiment experiment_of(const Invocation& invocation, bool spelled_out)
 input::ReadOptions read_options_of(const Invocation& invocation) {
   config::Node root = config::Node::empty_map();
   config::override_key(root, "data", config::Node::empty_map());
+  apply_layout(root, invocation);
   apply_sets(root, invocation, true, any_key);
   root.allow({"data"});
-  root.require("data").allow(config::reading_keys());
-  return config::read_options(root.require("data"));
+  const config::Node& data = root.require("data");
+  data.allow(config::reading_keys());
+  input::ReadOptions options = config::read_options(data);
+  options.join = config::read_join(data);
+  return options;
 }
 
 }  // namespace pare::cli

@@ -15,6 +15,14 @@ inline Option target_option() {
           "the column to predict, in a table given in place of an experiment; may be repeated", true};
 }
 
+inline Option transpose_option() {
+  return {"transpose", "", "the table has features in rows and samples in columns"};
+}
+
+inline Option join_option() {
+  return {"join", "SHEET", "a second table with a row for each sample, matched by id"};
+}
+
 inline Option out_option() { return {"out", "DIR", "the results folder (default: results/<name>)"}; }
 inline Option fresh_option() { return {"fresh", "", "repeat the searches that are already stored"}; }
 
@@ -26,7 +34,7 @@ inline std::filesystem::path out_of(const Invocation& invocation, const Study& s
 /// --set. With `spelled_out`, its keys have the default methods.
 config::Experiment experiment_of(const Invocation& invocation, bool spelled_out = false);
 
-/// How --set says that a table is to be read, for a command without an experiment.
+/// How the options say that a table is to be read, for a command without an experiment.
 input::ReadOptions read_options_of(const Invocation& invocation);
 
 }  // namespace pare::cli

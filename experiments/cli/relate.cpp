@@ -64,7 +64,7 @@ Command relate_command() {
   return {"relate",
           {"DATA"},
           "print how well the other columns explain each numeric one, and its closest partner",
-          {set_option()},
+          {transpose_option(), join_option(), set_option()},
           relate_columns};
 }
 

@@ -69,7 +69,7 @@ Command run_command() {
           "compare the experiment's methods and write the results folder",
           {out_option(),
            target_option(),
-           set_option(),
+           transpose_option(), join_option(), set_option(),
            fresh_option(),
            {"shard", "I/N", "run only the I-th of N shares of the searches, from 0; pare report merges them"},
            {"quiet", "", "print no progress and no notes"}},

@@ -6,6 +6,7 @@
 
 #include "experiments/cli/options.hpp"
 #include "experiments/cli/publishing.hpp"
+#include "experiments/config/data_keys.hpp"
 #include "experiments/config/split_keys.hpp"
 #include "experiments/input/paths.hpp"
 #include "experiments/report/save.hpp"
@@ -101,12 +102,12 @@ echo "Submitted job array ${{array%%;*}}, and job ${{report%%;*}} to write the r
 }
 
 void require_lasting_files(const config::Node& keys) {
-  const auto piped = [](const config::Node& data) {
-    return input::is_stream(data.require("path").location());
-  };
-  const config::Node* test_file = config::test_file_of(keys);
-  if (std::ranges::any_of(keys.require("data").items(), piped) ||
-      (test_file != nullptr && input::is_stream(test_file->location())))
+  std::vector<const config::Node*> paths{config::test_file_of(keys)};
+  if (paths.front() != nullptr) paths.push_back(config::joined_path_of(keys.require("cv").require("test")));
+  for (const config::Node& data : keys.require("data").items())
+    paths.insert(paths.end(), {&data.require("path"), config::joined_path_of(data)});
+  const auto piped = [](const config::Node* path) { return path != nullptr && input::is_stream(path->location()); };
+  if (std::ranges::any_of(paths, piped))
     throw UserError(
         "each task reads the data again, so pare submit cannot take it from a pipe; save it as a file");
 }
@@ -148,7 +149,7 @@ Command submit_command() {
           {{"jobs", "N", "how many tasks share the searches"},
            out_option(),
            target_option(),
-           set_option(),
+           transpose_option(), join_option(), set_option(),
            fresh_option(),
            {"dry-run", "", "print the script, and submit nothing"}},
           submit_experiment,

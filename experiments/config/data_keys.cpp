@@ -33,7 +33,7 @@ input::Grouping read_grouping(const Node& node) {
 
 const std::vector<std::string>& reading_keys() {
   static const std::vector<std::string> kKeys{"format", "encoding", "separator", "decimal", "header",
-                                              "sheet",  "matrix",   "missing",   "case",    "categorical"};
+                                              "sheet",  "matrix",   "missing",   "case",    "categorical", "transpose", "annotations", "join"};
   return kKeys;
 }
 
@@ -45,6 +45,19 @@ const std::vector<std::string>& table_keys() {
     return keys;
   }();
   return kKeys;
+}
+
+const Node* joined_path_of(const Node& owner) {
+  const Node* join = owner.find("join");
+  return join != nullptr && join->is_map() ? &join->require("path") : join;
+}
+
+Node lasting_join(const Node& owner) {
+  Node join = owner.require("join");
+  const Node path = Node::of(joined_path_of(owner)->lasting_location());
+  if (!join.is_map()) return path;
+  join.put("path", path);
+  return join;
 }
 
 input::ReadOptions read_options(const Node& data) {
@@ -74,6 +87,12 @@ input::ReadOptions read_options(const Node& data) {
   if (const Node* letter_case = data.find("case"))
     options.case_matters = letter_case->choice({"distinct", "same"}) == "distinct";
   if (const Node* categorical = data.find("categorical")) options.categorical = categorical->texts();
+  if (const Node* transpose = data.find("transpose"))
+    options.transpose = transpose->locate([&] { return parse_flag("", transpose->text()); });
+  if (const Node* annotations = data.find("annotations")) {
+    if (!options.transpose.value_or(false)) annotations->fail("needs transpose; ignore leaves out a column of any other table");
+    options.annotations = annotations->texts();
+  }
   return options;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "experiments/config/data_keys.hpp"
 #include "experiments/config/method_keys.hpp"
 #include "experiments/config/split_keys.hpp"
 #include "experiments/config/yaml.hpp"
@@ -41,6 +42,7 @@ void put_model_and_metric(Node& owner, const DataPlan& set) {
 Node resolved_data(Node node, const DataPlan& set) {
   const std::vector<Column>& targets = set.data.targets;
   node.put("path", Node::of(node.require("path").lasting_location()));
+  if (node.find("join") != nullptr) node.put("join", lasting_join(node));
   node.put("name", Node::of(set.name));
   node.put("target",
            targets.size() == 1 ? Node::of(targets[0].name) : Node::list_of(input::names_of(targets)));

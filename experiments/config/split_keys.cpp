@@ -1,4 +1,5 @@
 #include "experiments/config/split_keys.hpp"
+#include "experiments/config/data_keys.hpp"
 
 #include <fmt/format.h>
 
@@ -48,17 +49,18 @@ SplitSpec read_time_split(const Node& node, const Node& time) {
 SplitSpec read_split_map(const Node& node, bool test) {
   std::vector<std::string> keys{"folds", "repeats", "holdout", "holdout_rows", "time",
                                 "by",    "gap",     "format",  "column"};
-  for (const char* key : {"file", "last"}) {
+  for (const char* key : {"file", "join", "last"}) {
     if (test) keys.emplace_back(key);
     if (const Node* given = node.find(key); given != nullptr && !test) given->fail("is for cv.test only");
   }
   node.allow(keys);
   if (const Node* file = node.find("file")) {
-    allow_with(node, "file");
+    allow_with(node, "file", {"join"});
     const std::filesystem::path path = file->location();
     return SplitSpec::by_table(input::lasting_path(path) == input::kStandardInput ? "standard input"
                                                                                   : path.filename().string());
   }
+  if (const Node* join = node.find("join")) join->fail("needs file, the table to which it is joined");
   if (const Node* last = node.find("last")) {
     allow_with(node, "last");
     return {.rule = {.kind = Kind::kColumn}, .last_rows = last->count()};
@@ -109,7 +111,11 @@ Node split_node(const SplitSpec& spec, const Node& experiment) {
   const auto put = [&](const std::string& key, const auto& value) {
     node.put(key, Node::of(fmt::to_string(value)));
   };
-  if (spec.table) put("file", test_file_of(experiment)->lasting_location());
+  if (spec.table) {
+    put("file", test_file_of(experiment)->lasting_location());
+    const Node& test = experiment.require("cv").require("test");
+    if (test.find("join") != nullptr) node.put("join", lasting_join(test));
+  }
   if (spec.last_rows) put("last", *spec.last_rows);
   if (spec.column) put("column", *spec.column);
   if (spec.held_value) put("holdout", *spec.held_value);

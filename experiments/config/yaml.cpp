@@ -172,6 +172,7 @@ void open_as_map(Node& node) {
   const bool component =
       node.key == "strategy" || node.key == "scorer" || node.key == "model" || node.key == "extract";
   if (component && !name.scalar.empty()) node.put("name", name);
+  if (node.key == "join" && !name.scalar.empty()) node.put("path", name);
 }
 
 /// Quotes all but plain words, numbers and paths: the emitter's own rule leaves bare some text, such as a

@@ -11,7 +11,7 @@ WAVELENGTHS = range(1100, 1700, 4)
 
 def write(name: str, rows: list[list[object]]) -> None:
     with (HERE / name).open("w", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
+        csv.writer(file, delimiter="\t" if name.endswith(".tsv") else ",", lineterminator="\n").writerows(rows)
 
 
 def band(wavelength: int, centre: float, width: float) -> float:
@@ -68,9 +68,31 @@ def proteins(count: int, rng: random.Random) -> list[list[object]]:
     return rows
 
 
+def gut(count: int, rng: random.Random) -> tuple[list[list[object]], list[list[object]]]:
+    """Reads of 60 microbes, and the sheet of samples. Colitis has more of OTU07 and OTU23, and less of OTU41."""
+    shift = {7: 1.2, 23: 1.0, 41: -1.4}
+    typical = {j: rng.gauss(0, 1) for j in range(1, 61)}
+    phyla = ["Firmicutes", "Bacteroidetes", "Proteobacteria"]
+    sheet: list[list[object]] = []
+    reads: list[list[int]] = []
+    for number in range(1, count + 1):
+        ill, depth = rng.random() < 0.5, rng.lognormvariate(8, 0.7)
+        plenty = [rng.lognormvariate(mean + ill * shift.get(j, 0), 0.8) for j, mean in typical.items()]
+        reads.append([int(depth * part / sum(plenty)) for part in plenty])
+        clinic = [rng.randrange(20, 75), rng.choice("FM"), "yes" if ill and rng.random() < 0.8 else "no"]
+        sheet.append([f"G{number:02}", *clinic, "colitis" if ill else "healthy"])
+    table: list[list[object]] = [["#OTU ID", *(row[0] for row in sheet), "taxonomy"]]
+    table += [[f"OTU{j:02}", *(row[j - 1] for row in reads), f"k__Bacteria; p__{phyla[j % 3]}"] for j in typical]
+    rng.shuffle(sheet)
+    return [["# Constructed from biom file"], *table], [["sample", "age", "sex", "treated", "diagnosis"], *sheet]
+
+
 if __name__ == "__main__":
     stream = random.Random(0)
     write("grain.csv", grain(1, 40, stream))
     write("grain-validation.csv", grain(41, 15, stream))
     write("claims.csv", claims(1200, stream))
     write("proteins.csv", proteins(200, stream))
+    otus, samples = gut(80, stream)
+    write("gut.tsv", otus)
+    write("gut-samples.csv", samples)

@@ -36,11 +36,17 @@ std::vector<std::string> split_cells(std::string_view record, char separator) {
   return cells;
 }
 
+bool is_markup(std::string_view record) {
+  if (record.starts_with('"')) record.remove_prefix(1);
+  return record.starts_with("```") || record.starts_with("!series_matrix_table_end") ||
+         record.starts_with("#q2:types");
+}
+
 bool is_blank(std::string_view record, char separator) {
   const auto filler = [&](char letter) {
     return letter == separator || letter == ' ' || letter == '\t' || letter == '"';
   };
-  return std::ranges::all_of(record, filler) || record.starts_with("```");
+  return std::ranges::all_of(record, filler) || is_markup(record);
 }
 
 }  // namespace pare::input

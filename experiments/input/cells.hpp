@@ -46,7 +46,9 @@ class CellCursor {
 };
 
 std::vector<std::string> split_cells(std::string_view record, char separator);
-/// Whether a record has no cell with anything in it, or is a Markdown code fence.
+/// Whether it is a Markdown code fence, the end of a GEO series matrix, or QIIME's row of types.
+bool is_markup(std::string_view record);
+/// Whether a record has no cell with anything in it, or is markup.
 bool is_blank(std::string_view record, char separator);
 
 }  // namespace pare::input

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "experiments/input/labels.hpp"
+#include "experiments/input/level_coder.hpp"
 #include "framework/core/error.hpp"
 #include "framework/core/wording.hpp"
 #include "framework/linalg/sorting.hpp"
@@ -94,6 +95,13 @@ std::vector<double> distinct_values(const Column& column) {
   std::ranges::copy(sorted(Vector::Map(values.data(), size_of(values))), values.begin());
   values.erase(std::ranges::unique(values).begin(), values.end());
   return values;
+}
+
+Column column_of_words(std::string name, std::span<const std::string> words) {
+  Column column{std::move(name)};
+  LevelCoder coder;
+  for (const std::string& word : words) column.values.own().push_back(coder.code(word, column));
+  return column;
 }
 
 Column as_category(Column column) {

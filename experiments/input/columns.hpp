@@ -43,6 +43,8 @@ std::vector<int> find_columns(std::span<const Column> columns, const std::string
 /// The values that occur, ascending.
 std::vector<double> distinct_values(const Column& column);
 
+/// A category whose levels are the words as they are, in the order in which they come.
+Column column_of_words(std::string name, std::span<const std::string> words);
 /// A numeric column becomes a category whose levels are its values, ascending.
 Column as_category(Column column);
 /// The position of a level, by its text or else its value as a number. Throws a KeyError under `key`.

@@ -15,11 +15,13 @@ struct Conventions {
   int top_line = 0;  ///< of the header, or else of the first row
   /// The columns of a matrix, or of a file without a header; 0 if empty ones were dropped from among them.
   int positional_columns = 0;
-  bool turned = false;  ///< its matrix has the features in its rows
+  bool turned = false;  ///< it has the features in its rows
   bool has_totals = false;
   /// The percent or currency sign of each column that has one.
   std::map<std::string, std::string> units;
 
+  /// Whether it is turned and, unlike a MATLAB matrix, names its features.
+  bool transposed() const { return turned && positional_columns == 0; }
   std::string unit_of(const std::string& column) const {
     const auto found = units.find(column);
     return found == units.end() ? "" : found->second;

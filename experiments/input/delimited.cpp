@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -11,6 +9,7 @@
 #include "experiments/input/formats.hpp"
 #include "experiments/input/labels.hpp"
 #include "experiments/input/level_coder.hpp"
+#include "experiments/input/transposed.hpp"
 #include "framework/core/parallel.hpp"
 #include "framework/linalg/matrix.hpp"
 
@@ -37,7 +36,10 @@ class DelimitedPass {
     table_.file = source.name();
     table_.columns.resize(width_);
     numbers_.resize(width_);
+    bool leading = options.spells_ids;  // a column without a name may turn out to be empty
     for (int j = 0; j < width_; ++j) {
+      as_words_[j] |= static_cast<char>(leading);
+      leading = leading && dialect.header_line > 0 && dialect.names[j].empty();
       table_.columns[j].name = dialect.names[j];
       as_words_[j] |= dialect.textual[j];
       if (as_words_[j] != 0) worded_.push_back(j);
@@ -48,8 +50,7 @@ class DelimitedPass {
 
   RawTable run() {
     constexpr std::size_t kBatchBytes = 4 << 20;
-    const std::string separators = dialect_->separator == ' ' ? " \t" : std::string(1, dialect_->separator);
-    source_->scan(separators, std::clamp<std::size_t>(400L * width_, kBatchBytes, 8 * kBatchBytes),
+    source_->scan(dialect_->separators(), std::clamp<std::size_t>(400L * width_, kBatchBytes, 8 * kBatchBytes),
                   [&](std::span<const Record> records) {
                     std::vector<Record> rows;
                     for (const Record& record : records) {
@@ -72,7 +73,7 @@ class DelimitedPass {
  private:
   /// Whether a blank record is a row of empty cells, which an empty line is only in a table of one column.
   bool has_every_cell(const Record& record) const {
-    return !record.text.starts_with('`') && size_of(split_cells(record.text, dialect_->separator)) >=
+    return !is_markup(record.text) && size_of(split_cells(record.text, dialect_->separator)) >=
                                                 std::max(dialect_->least_cells, std::min(2, width_));
   }
 
@@ -129,18 +130,7 @@ class DelimitedPass {
         value = number_in(cursor.take(), cells);
       }
     }
-    int reach = cells;
-    for (; !cursor.done(); ++cells) reach = cursor.take().empty() ? reach : cells + 1;
-    if (cursor.malformed())
-      source_->refuse(record.line,
-                      "text follows a closing quote; a quote inside a quoted cell must be doubled");
-    if (cells >= dialect_->least_cells && reach <= width_) return;
-    source_->refuse(record.line,
-                    fmt::format("the row has {} cell{}, but the {} has {}{}", reach, reach == 1 ? "" : "s",
-                                dialect_->header_line > 0 ? "header" : "first row", dialect_->least_cells,
-                                reach > width_ && dialect_->separator == ','
-                                    ? "; a comma within a number or a text needs quotes around its cell"
-                                    : ""));
+    dialect_->finish_row(cursor, cells, *source_, record.line);
   }
 
   TextSource* source_;
@@ -160,6 +150,7 @@ class DelimitedPass {
 }  // namespace
 
 RawTable read_delimited(TextSource& source, const ReadOptions& options) {
+  if (options.transposes()) return read_transposed(source, options);
   Dialect dialect = sniff_dialect(source, options);
   std::vector<std::string> categories;
   categories.reserve(options.labels.size());
@@ -173,16 +164,7 @@ RawTable read_delimited(TextSource& source, const ReadOptions& options) {
     const std::vector<char> before = dialect.textual;
     for (int j = 0; j < size_of(before); ++j) dialect.textual[j] |= static_cast<char>(pass.met_words(j));
     if (std::exchange(again, false) && dialect.textual != before) continue;
-    table.has_header = dialect.header_line > 0;
-    table.how = dialect.described();
-    table.notes = dialect.notes;
-    table.decimal = dialect.decimal;
-    table.decimal_sure = dialect.decimal_sure;
-    table.decimal_contested = dialect.decimal_contested;
-    table.conventions = {.separator = dialect.separator,
-                         .decimal = dialect.decimal_sure ? dialect.decimal : '\0',
-                         .has_header = table.has_header,
-                         .top_line = table.has_header ? dialect.header_line : dialect.first_line};
+    dialect.describe(table);
     return table;
   }
 }

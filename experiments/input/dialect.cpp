@@ -7,7 +7,6 @@
 #include <map>
 #include <set>
 
-#include "experiments/input/cells.hpp"
 #include "experiments/input/labels.hpp"
 #include "experiments/input/modules/module.hpp"
 #include "framework/core/subset.hpp"
@@ -49,6 +48,7 @@ class Grid {
     }
     regularity_ = 1.0 * widths[width] / std::max(1, size_of(rows));
     for (int i = size_of(rows) / 2; i < size_of(rows); ++i) fullest_ = std::max(fullest_, rows[i].filled());
+    if (options.transposes()) return;  // and the expected names are not in the header
     // A small whole number may be a position, but training gives names.
     const bool all_names = options.training && options.training->has_header;
     for (const std::string& name : options.expected) {
@@ -256,8 +256,8 @@ std::pair<int, bool> find_header(const Grid& grid, const ReadOptions& options) {
   int first = static_cast<int>(std::ranges::find_if(grid.rows, starts_table) - grid.rows.begin()) %
               size_of(grid.rows);
   const auto [words, numbers] = grid.above_numbers(first);
-  if (!options.header.value_or(headerless ? words > 0 && numbers == 0 : grid.looks_like_header(first)))
-    return {first, false};
+  const bool likely = headerless ? words > 0 && numbers == 0 : grid.looks_like_header(first);
+  if (!options.header.value_or(likely || options.transposes())) return {first, false};
   // A row of group names has gaps, where the names below it have none.
   if (first + 2 < size_of(grid.rows) && grid.rows[first + 1].filled() > grid.rows[first].filled() + 1 &&
       grid.above_numbers(first + 1).second == 0 && grid.above_numbers(first + 1).first > 0) {
@@ -266,16 +266,15 @@ std::pair<int, bool> find_header(const Grid& grid, const ReadOptions& options) {
   return {first, true};
 }
 
-/// R writes no name above its row names.
-bool lacks_first_name(const Grid& grid, int header) {
+/// R writes no name above its row names. Those of features may repeat, or be fractions.
+bool lacks_first_name(const Grid& grid, int header, bool of_features) {
   std::set<std::string_view> firsts;
   bool wider = false;
   for (int i = header + 1; i < size_of(grid.rows); ++i) {
     const Grid::Row& row = grid.rows[i];
     const auto number = plain_number(row[0]);
-    if (row.cells.size() != grid.rows[header].cells.size() + 1 ||
-        (number && *number != std::floor(*number)) || !firsts.insert(row[0]).second)
-      return false;
+    const bool named = of_features || ((!number || *number == std::floor(*number)) && firsts.insert(row[0]).second);
+    if (row.cells.size() != grid.rows[header].cells.size() + 1 || !named) return false;
     wider = wider || !row.cells.back().empty();
   }
   return wider;
@@ -312,9 +311,7 @@ void find_text_columns(const Grid& grid, int first, const ReadOptions& options, 
         dialect.textual[j] = 1;
     }
   }
-  // Where semicolons part the cells and nothing shows the decimal mark, 1.250 may be a thousand and more.
-  const bool doubt = dialect.decimal_contested || (dialect.separator == ';' && !dialect.decimal_sure);
-  for (int i = first; doubt && i < size_of(grid.rows); ++i) {
+  for (int i = first; dialect.in_doubt() && i < size_of(grid.rows); ++i) {
     for (int j = 0; j < size_of(dialect.names); ++j)
       dialect.textual[j] |= static_cast<char>(grid.rows[i][j].contains(dialect.decimal));
   }
@@ -322,13 +319,38 @@ void find_text_columns(const Grid& grid, int first, const ReadOptions& options, 
 
 }  // namespace
 
-std::string Dialect::described() const {
+void Dialect::finish_row(CellCursor& cursor, int cells, const TextSource& source, int line) const {
+  const int width = size_of(names);
+    int reach = cells;
+    for (; !cursor.done(); ++cells) reach = cursor.take().empty() ? reach : cells + 1;
+    if (cursor.malformed())
+      source.refuse(line,
+                      "text follows a closing quote; a quote inside a quoted cell must be doubled");
+    if (cells >= least_cells && reach <= width) return;
+    source.refuse(line,
+                    fmt::format("the row has {} cell{}, but the {} has {}{}", reach, reach == 1 ? "" : "s",
+                                header_line > 0 ? "header" : "first row", least_cells,
+                                reach > width && separator == ','
+                                    ? "; a comma within a number or a text needs quotes around its cell"
+                                    : ""));
+}
+
+void Dialect::describe(RawTable& table) const {
   static const std::map<char, std::string> kNames{
       {',', "commas"}, {';', "semicolons"}, {'\t', "tabs"}, {'|', "bars"}, {' ', "spaces"}};
-  return fmt::format("text separated by {}{}, {}",
+  table.how = fmt::format("text separated by {}{}, {}",
                      kNames.contains(separator) ? kNames.at(separator) : std::string(1, separator),
                      decimal == ',' ? ", with decimal commas" : "",
                      header_line > 0 ? fmt::format("header on line {}", header_line) : "no header");
+    table.has_header = header_line > 0;
+    table.notes = notes;
+    table.decimal = decimal;
+    table.decimal_sure = decimal_sure;
+    table.decimal_contested = decimal_contested;
+    table.conventions = {.separator = separator,
+                         .decimal = decimal_sure ? decimal : '\0',
+                         .has_header = table.has_header,
+                         .top_line = table.has_header ? header_line : first_line};
 }
 
 Dialect sniff_dialect(TextSource& source, const ReadOptions& options) {
@@ -356,7 +378,7 @@ Dialect sniff_dialect(TextSource& source, const ReadOptions& options) {
     dialect.header_line = top.line;
     dialect.names = top.cells;
     dialect.names[0] = Grid::without_hash(top.cells[0]);
-    if (lacks_first_name(grid, first)) {
+    if (lacks_first_name(grid, first, options.transposes())) {
       dialect.names.insert(dialect.names.begin(), "");
       ++dialect.least_cells;
     }
@@ -365,7 +387,7 @@ Dialect sniff_dialect(TextSource& source, const ReadOptions& options) {
   dialect.first_line = has_header ? top.line + 1 : top.line;
   if (options.every_row && first == 0)
     dialect.first_line = lines.front().number;  // which may be of empty cells
-  if (has_header && first + 1 < size_of(grid.rows) && grid.looks_like_units(first, options)) {
+  if (has_header && !options.transposes() && first + 1 < size_of(grid.rows) && grid.looks_like_units(first, options)) {
     dialect.notes.push_back(fmt::format(
         "line {} has words where the rows below have numbers, so it was skipped as a row of units",
         grid.rows[first].line));

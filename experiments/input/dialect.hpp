@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "experiments/input/reader.hpp"
-#include "experiments/input/text_source.hpp"
+#include "experiments/input/cells.hpp"
+#include "experiments/input/formats.hpp"
 
 namespace pare::input {
 
@@ -21,7 +21,14 @@ struct Dialect {
   std::vector<char> textual;  ///< the columns in which words were seen
   std::vector<std::string> notes;
 
-  std::string described() const;
+  /// As TextSource::scan() takes them.
+  std::string separators() const { return separator == ' ' ? " \t" : std::string(1, separator); }
+  /// Where semicolons part the cells and nothing shows the decimal mark, 1.250 may be a thousand and more.
+  bool in_doubt() const { return decimal_contested || (separator == ';' && !decimal_sure); }
+  /// Refuses a row, of which so many cells were taken, unless it is well formed and fits the header.
+  void finish_row(CellCursor& cursor, int cells, const TextSource& source, int line) const;
+  /// Tells a table how its file was written.
+  void describe(RawTable& table) const;
 };
 
 /// Throws a UserError if there is no table to be seen.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+
 #include "experiments/input/reader.hpp"
 #include "experiments/input/text_source.hpp"
 
@@ -17,6 +19,13 @@ struct RawTable : Table {
   std::vector<int> blank_lines;  ///< of the rows whose cells are all empty, ascending
   /// Of the verbatim numbers, by their column's position in the file. Zeros at the end may be left out.
   std::map<int, Spellings> spellings;
+
+  /// Gives it a row for each of so many samples, which its file has in columns.
+  void number_samples(int count) {
+    lines.resize(count);
+    std::ranges::iota(lines, 1);
+    conventions.turned = true;
+  }
 };
 
 RawTable read_delimited(TextSource& source, const ReadOptions& options);

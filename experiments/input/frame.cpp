@@ -14,6 +14,7 @@
 #include "experiments/input/labels.hpp"
 #include "experiments/input/level_coder.hpp"
 #include "experiments/input/numbers.hpp"
+#include "experiments/input/transposed.hpp"
 #include "framework/core/error.hpp"
 #include "framework/core/parallel.hpp"
 
@@ -100,6 +101,10 @@ void apply_options(Table& table, const ReadOptions& options) {
     if (given)
       throw KeyError(
           key, fmt::format("does not apply to {}, whose columns have their names and types", table.file));
+  }
+  if (options.transposes()) {
+    table = transposed(table, options);
+    return;
   }
   mark_missing(table, options.missing);
   table.options.format = options.format;

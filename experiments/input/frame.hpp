@@ -31,7 +31,7 @@ Column dates(Column seconds);
 
 Table table_of(std::vector<Column> columns);
 
-/// Applies `missing` and `case` to a table whose columns came with their types. Throws a KeyError for an
+/// Applies `transpose`, `missing` and `case` to a table whose columns came with their types. Throws a KeyError for an
 /// option that only other files have.
 void apply_options(Table& table, const ReadOptions& options);
 

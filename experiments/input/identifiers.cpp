@@ -105,10 +105,16 @@ std::string identifier_kind(const Table& table, int column) {
   const auto is_present = [](double value) { return !std::isnan(value); };
   if (std::ranges::none_of(cells.values, is_present))
     return table.faults.contains(cells.name) ? "" : "no values";
-  if (!cells.categorical()) return number_kind(table, column);
+  if (!cells.categorical()) return is_gene_like(table, column) ? "" : number_kind(table, column);
   const auto present = static_cast<int>(std::ranges::count_if(cells.values, is_present));
   if (std::ranges::contains(table.unnamed, column) && size_of(cells.levels) == present) return "row names";
   return text_kind(cells, present);
+}
+
+bool is_gene_like(const Table& table, int column) {
+  const Column& cells = table.columns[column];
+  return table.conventions.transposed() && !cells.categorical() && !table.joined.contains(cells.name) &&
+         cells.name.find_first_of("0123456789") != std::string::npos;
 }
 
 bool tells_time(const Table& table, int column) {

@@ -10,6 +10,9 @@ namespace pare::input {
 /// not. In a file sorted by class, such a column gives the answer away.
 std::string identifier_kind(const Table& table, int column);
 
+/// Whether it is a row of numbers in a transposed file with a name such as ID1 or NR4A1, which is a gene's.
+bool is_gene_like(const Table& table, int column);
+
 /// Whether a column holds dates, be it as numbers that may also serve as a feature.
 bool tells_time(const Table& table, int column);
 

@@ -11,8 +11,10 @@
 #include "experiments/input/conform.hpp"
 #include "experiments/input/first_release.hpp"
 #include "experiments/input/frame.hpp"
+#include "experiments/input/join.hpp"
 #include "experiments/input/numbers.hpp"
 #include "experiments/input/paths.hpp"
+#include "experiments/input/transposed.hpp"
 #include "framework/core/error.hpp"
 #include "framework/core/wording.hpp"
 
@@ -83,7 +85,7 @@ void require_numbers(const Table& table, const Column& column) {
 }
 
 /// `here` gives the name that a column of training has in this table.
-void find_all(NewRows& rows, const std::vector<FeatureCode>& needed, const std::vector<std::string>& shown,
+void find_all(NewRows& rows, const std::vector<FeatureCode>& needed, const std::vector<std::string>& shown, const Reading& reading,
               const std::function<std::string(const std::string&)>& here) {
   const ColumnFinder finder(rows.table.columns);
   std::vector<std::string> missing;
@@ -94,9 +96,12 @@ void find_all(NewRows& rows, const std::vector<FeatureCode>& needed, const std::
   };
   for (const FeatureCode& code : needed) rows.sources.push_back(find(code.name));
   for (const std::string& name : shown) rows.shown.push_back(find(name));
-  if (!missing.empty())
-    throw UserError(fmt::format("{} lacks {}: {}", rows.table.file, counted(size_of(missing), "column"),
-                                listed(missing, 20)));
+  if (!missing.empty()) {
+    if (!rows.table.in_memory) require_right_way_up(rows.table, missing);
+    const bool unjoined = reading.how.contains(kJoinedWith) && !rows.table.options.join;
+    throw UserError(fmt::format("{} lacks {}: {}{}", rows.table.file, counted(size_of(missing), "column"),
+                                listed(missing, 20), unjoined ? ". Training joined a second table, which may have to be joined here too" : ""));
+  }
   for (int j = 0; j < size_of(shown); ++j)
     rows.shown_names.push_back(rows.table.has_header ? rows.table.header_of(rows.shown[j]) : shown[j]);
 }
@@ -136,6 +141,9 @@ NewRows read_new_rows(const std::filesystem::path& path, ReadOptions options, co
   inherit(options, origin, path);
   if (!origin.has_conventions) FirstReleaseTraining(reading).prepare(options, origin);
   expect_features(options, needed);
+  for (const auto& [column, reason] : reading.set_aside) {
+    if (reason == kAnnotation) options.annotations.push_back(column);
+  }
   std::map<std::string, std::string> renamed;
   const auto here = [&](const std::string& name) { return renamed.contains(name) ? renamed.at(name) : name; };
   const InputFile file(path);
@@ -146,7 +154,7 @@ NewRows read_new_rows(const std::filesystem::path& path, ReadOptions options, co
     for (const FeatureCode& code : needed) {
       if (code.categorical) settled.labels[here(code.name)] = code.levels;
     }
-    return read_table(file, settled);
+    return read_table(file, std::move(settled));
   };
   NewRows rows{.table = read()};
   renamed = renumbering(origin, rows.table);
@@ -159,7 +167,7 @@ NewRows read_new_rows(const std::filesystem::path& path, ReadOptions options, co
   }
   if (std::exchange(shown, spelled_out) != spelled_out || !renamed.empty()) rows.table = read();
 
-  find_all(rows, needed, shown, here);
+  find_all(rows, needed, shown, reading, here);
   conform(rows, needed, origin, reading);
   return rows;
 }
@@ -170,7 +178,7 @@ NewRows match_new_rows(Table table, const Origin& origin, const Reading& reading
   require_well_formed(table);
   mark_missing(table, origin.missing);
   NewRows rows{.table = std::move(table)};
-  find_all(rows, needed, {}, [](const std::string& name) { return name; });
+  find_all(rows, needed, {}, reading, [](const std::string& name) { return name; });
   conform(rows, needed, origin, reading);
   for (int j = 0; j < size_of(needed); ++j) {
     const std::vector<std::string>& trained = needed[j].levels;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ inline const std::vector<std::string> kColumnarFormats{"parquet", "feather"};
 /// The labels of categories, by the name of their column.
 using KnownLabels = std::map<std::string, std::vector<std::string>>;
 
+struct Join;
+
 /// How to read a file. What is not given is worked out from it.
 struct ReadOptions {
   std::optional<std::string> format;
@@ -29,6 +32,9 @@ struct ReadOptions {
   std::optional<std::string> matrix;
   std::vector<std::string> missing;
   std::optional<bool> case_matters;  ///< in labels
+  std::optional<bool> transpose;  ///< the features are in its rows
+  std::vector<std::string> annotations;  ///< the columns of such a file that are not samples
+  std::shared_ptr<const Join> join;
 
   /// Names, or else positions, of columns that the table should have. They show which row is the header.
   std::vector<std::string> expected;
@@ -43,12 +49,16 @@ struct ReadOptions {
   KnownLabels labels;
   /// Columns for Table::verbatim.
   std::vector<std::string> verbatim;
+  /// So is the first column, whatever its name.
+  bool spells_ids = false;
   /// Those of the training file, for a file that follows one.
   std::optional<Conventions> training;
   /// Every row is to be answered, so one of empty cells stays, as does a last one that only may be of totals.
   bool every_row = false;
   /// A workbook's cell that is shown as 56% gives 0.56.
   bool stored_percentages = false;
+
+  bool transposes() const { return transpose.value_or(training && training->transposed()); }
 };
 
 }  // namespace pare::input

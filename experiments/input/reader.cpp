@@ -8,7 +8,9 @@
 #include "experiments/input/formats.hpp"
 #include "experiments/input/frame.hpp"
 #include "experiments/input/host.hpp"
+#include "experiments/input/join.hpp"
 #include "experiments/input/paths.hpp"
+#include "experiments/input/series_matrix.hpp"
 #include "framework/core/error.hpp"
 #include "framework/core/scope.hpp"
 #include "framework/core/subset.hpp"
@@ -31,9 +33,13 @@ std::string format_of(const InputFile& file) {
   return "csv";
 }
 
-RawTable read_text(TextSource source, const std::string& format, const ReadOptions& options) {
-  if (format == "arff") return read_arff(source, options);
-  return format == "libsvm" ? read_libsvm(source, options) : read_delimited(source, options);
+Table read_text(TextSource source, const std::string& format, const ReadOptions& options) {
+  if (format != "csv" && options.transpose.value_or(false))
+    throw KeyError("transpose", fmt::format("does not apply to {}, whose rows are samples", format));
+  if (format == "arff") return settle_table(read_arff(source, options), options);
+  if (format == "libsvm") return settle_table(read_libsvm(source, options), options);
+  if (options.transpose.value_or(true) && is_series_matrix(source)) return read_series_matrix(source, options);
+  return settle_table(read_delimited(source, options), options);
 }
 
 Table read_columnar(const InputFile& file, const std::string& format, const ReadOptions& options) {
@@ -58,8 +64,7 @@ Table parse_file(const InputFile& file, const ReadOptions& options) {
   if (format == "xlsx") return settle_table(read_xlsx(file, options), options);
   if (format == "mat") return settle_table(read_mat(file, options), options);
   try {
-    return settle_table(read_text(TextSource(file, options.encoding.value_or("utf-8")), format, options),
-                        options);
+    return read_text(TextSource(file, options.encoding.value_or("utf-8")), format, options);
   } catch (const KeyError&) {
     throw;
   } catch (const UserError& error) {
@@ -96,16 +101,21 @@ Table read_table(const std::filesystem::path& path, const ReadOptions& options) 
   return read_table(InputFile(path), options);
 }
 
-Table read_table(const InputFile& file, const ReadOptions& options) {
+Table read_table(const InputFile& file, ReadOptions options) {
+  options.spells_ids = options.spells_ids || options.join;
+  if (options.join && options.join->on) {
+    options.verbatim.push_back(*options.join->on);
+    options.mentioned.push_back(*options.join->on);
+  }
   Table table = parse_file(file, options);
   table.extension = extension_of(file.path());
+  add_joined(table, options);
   return table;
 }
 
 Table read_text_table(std::string text, const std::string& name, const ReadOptions& options) {
-  return settle_table(read_text(TextSource(name, std::move(text), options.encoding.value_or("utf-8")),
-                                options.format.value_or("csv"), options),
-                      options);
+  return read_text(TextSource(name, std::move(text), options.encoding.value_or("utf-8")),
+                                options.format.value_or("csv"), options);
 }
 
 }  // namespace pare::input

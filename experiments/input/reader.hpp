@@ -9,7 +9,7 @@ namespace pare::input {
 
 /// Throws a UserError that names the file, and the line where there is one.
 Table read_table(const std::filesystem::path& path, const ReadOptions& options = {});
-Table read_table(const InputFile& file, const ReadOptions& options);
+Table read_table(const InputFile& file, ReadOptions options);
 /// The same for text in memory, of options.format.
 Table read_text_table(std::string text, const std::string& name, const ReadOptions& options = {});
 

@@ -13,6 +13,7 @@
 #include "experiments/input/identifiers.hpp"
 #include "experiments/input/labels.hpp"
 #include "experiments/input/subjects.hpp"
+#include "experiments/input/transposed.hpp"
 #include "experiments/input/warnings.hpp"
 #include "framework/core/error.hpp"
 #include "framework/core/wording.hpp"
@@ -95,13 +96,14 @@ std::vector<double> row_weights(const Table& table, const std::string& name) {
   return {column.values.begin(), column.values.end()};
 }
 
-Subset find_spectrum(const std::vector<Column>& features, const std::vector<std::string>& names) {
+Subset find_spectrum(const std::vector<Column>& features, const std::vector<std::string>& names,
+ const std::set<std::string>& joined) {
   Subset spectrum = names.empty() ? sequence(size_of(features)) : find_columns(features, "spectrum", names);
   const auto category = std::ranges::find_if(spectrum, [&](int j) { return features[j].categorical(); });
   if (!names.empty() && category != spectrum.end())
     throw KeyError("spectrum",
                    fmt::format("must be numbers, but {} is a category", features[*category].name));
-  std::erase_if(spectrum, [&](int j) { return features[j].categorical(); });
+  std::erase_if(spectrum, [&](int j) { return features[j].categorical() || (names.empty() && joined.contains(features[j].name)); });
   std::ranges::sort(spectrum);
   spectrum.erase(std::ranges::unique(spectrum).begin(), spectrum.end());
   return spectrum;
@@ -147,6 +149,8 @@ RoleAssignment::RoleAssignment(Table table, Roles roles, RoleHints hints)
       reasons_(table_.columns.size()),
       reading_{.how = table_.how, .notes = table_.notes} {
   const std::vector<Column>& columns = table_.columns;
+  require_right_way_up(table_, roles_.target);
+  for (const std::string& name : table_.annotations) reading_.set_aside.push_back({name, kAnnotation});
   for (const int j : find_columns(columns, "ignore", roles_.ignore)) reasons_[j] = "ignored";
   for (const std::string& name : hints_.split_columns) {
     // One that is absent is reported under its own key, later.
@@ -178,13 +182,23 @@ void RoleAssignment::set_aside_identifiers() {
   std::vector<std::string> found;
   for (int j = 0; j < size_of(columns); ++j) {
     if (!reasons_[j].empty() || wanted[j]) continue;
-    reasons_[j] = identifier_kind(table_, j);
+    const auto known = table_.aside.find(columns[j].name);
+    reasons_[j] = known != table_.aside.end() ? known->second : identifier_kind(table_, j);
     if (reasons_[j].empty()) continue;
     found.push_back(fmt::format("{} ({})", columns[j].name, reasons_[j]));
   }
   if (!found.empty())
     reading_.notes.push_back(
         fmt::format("set aside {}; data.include brings a column back", listed(found, 6)));
+}
+
+void RoleAssignment::note_joined(const std::vector<Column>& features) {
+  std::vector<std::string> names;
+  for (const Column& feature : features) {
+    if (table_.joined.contains(feature.name) && !table_.aside.contains(feature.name)) names.push_back(feature.name);
+  }
+  if (!names.empty())
+    reading_.notes.push_back(fmt::format("the joined table adds the features {}; data.ignore leaves one out", listed(names, 10)));
 }
 
 std::vector<std::string> RoleAssignment::date_columns() const {
@@ -205,7 +219,7 @@ void RoleAssignment::set_aside_time(const std::string& name) {
 void RoleAssignment::check_subjects(const Dataset& data) {
   for (int j = 0; !roles_.grouping.given() && j < size_of(table_.columns); ++j) {
     const Column& column = table_.columns[j];
-    if (reasons_[j] == "a split column" || reasons_[j] == "the weights" || std::ranges::contains(targets_, j))
+    if (reasons_[j] == "a split column" || reasons_[j] == "the weights" || std::ranges::contains(targets_, j) || is_gene_like(table_, j))
       continue;
     const bool in_doubt = !reasons_[j].empty() || size_of(column.levels) > data.rows() / 2;
     const std::string kind = in_doubt ? identifier_kind(table_, j) : "";
@@ -293,7 +307,7 @@ void RoleAssignment::append(Table more) {
     if (column.categorical()) unify_labels(column, case_matters);
   }
   for (int j = 0; j < size_of(matched); ++j) {
-    if (!matched[j] && identifier_kind(more, j).empty())
+    if (!matched[j] && !more.aside.contains(more.columns[j].name) && identifier_kind(more, j).empty())
       throw KeyError("",
                      fmt::format("must have the columns of the data, but also has {}", more.columns[j].name));
   }
@@ -323,7 +337,8 @@ std::pair<Dataset, Reading> RoleAssignment::finish() && {
     }
   }
   data.feature_groups = group_features(data.features, roles_.feature_groups);
-  data.spectrum = find_spectrum(data.features, roles_.spectrum);
+  data.spectrum = find_spectrum(data.features, roles_.spectrum, table_.joined);
+  note_joined(data.features);
   if (!roles_.trusts_columns)
     std::ranges::move(warnings_of(data, table_.places()), std::back_inserter(reading_.notes));
   if (!data.features.empty()) keep_copies_together(data);

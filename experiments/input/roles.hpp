@@ -21,7 +21,7 @@ struct Roles {
   bool trusts_columns = false;
 
   std::optional<std::string> weights;
-  std::vector<std::string> spectrum;  ///< empty for every numeric feature
+  std::vector<std::string> spectrum;  ///< empty for every numeric feature that was not joined
   std::map<std::string, std::vector<std::string>> feature_groups;
   std::optional<std::string> positive;
   std::optional<Task> task;
@@ -85,6 +85,8 @@ class RoleAssignment {
 
  private:
   void set_aside_identifiers();
+  /// A sheet of samples often has more that tells of the target, so its features are named.
+  void note_joined(const std::vector<Column>& features);
   /// Throws if ids name subjects that give the target away, unless the experiment says what to do.
   void check_subjects(const Dataset& data);
   void keep_copies_together(Dataset& data);

@@ -150,7 +150,7 @@ bool drop_summary_row(RawTable& table, const ReadOptions& options, const KnownLa
   const bool unannounced = summary && label.empty() && !(options.training && options.training->has_totals);
   if (options.every_row && (misfit || unannounced)) {
     table.notes.push_back(
-        fmt::format("line {} may be a row of totals, but was taken as data", table.lines.back()));
+        fmt::format("{} may be a row of totals, but was taken as data", table.places()(table.rows() - 1)));
     return false;
   }
   if (misfit) {
@@ -160,7 +160,7 @@ bool drop_summary_row(RawTable& table, const ReadOptions& options, const KnownLa
   }
   if (!summary) return false;
   table.notes.push_back(
-      fmt::format("line {} sums up the rows above it, and was skipped", table.lines.back()));
+      fmt::format("{} sums up the rows above it, and was skipped", table.places()(table.rows() - 1)));
   table.keep_rows(sequence(table.rows() - 1));
   table.conventions.has_totals = true;
   return true;
@@ -196,7 +196,8 @@ void settle_header(RawTable& table, const ReadOptions& options) {
 }
 
 void keep_spellings(RawTable& table, const ReadOptions& options, const std::vector<int>& positions) {
-  const std::vector<char> wanted = among(options.verbatim, names_of(table.columns));
+  std::vector<char> wanted = among(options.verbatim, names_of(table.columns));
+  wanted.front() |= static_cast<char>(options.spells_ids);
   for (int j = 0; j < size_of(table.columns); ++j) {
     const Column& column = table.columns[j];
     if (wanted[j] == 0 || (!column.categorical() && !table.spellings.contains(positions[j]))) continue;

@@ -5,7 +5,7 @@ from typing import Any
 
 from pare._call import call_engine, thread_count, warn
 from pare._engine import engine
-from pare._frames import Frame, as_table
+from pare._frames import Frame, as_table, with_index
 from pare._keys import Keys
 from pare._results import Results, StrPath, is_path, path_of
 from pare._schema import Field, Schema
@@ -35,6 +35,7 @@ def compare(
         progress: Whether a long run shows a bar in a terminal or notebook.
         **keys: Those of an experiment, such as `methods`, `model`, `metric` and `cv`, and those of its
             `data`, such as `target`, `groups` and `ignore`. Without `methods`, it is the default experiment.
+            `join` may be a table. Under it and under `transpose`, a pandas index counts as the first column.
     """
     if "sample_weight" in keys:
         raise ValueError("compare takes the weights of the rows as weights=, not sample_weight=")
@@ -133,15 +134,21 @@ class _DataSet:
         data = keys.get("path")
         self.schema, self.target = converter.schema, converter.target = Schema(), Field("target")
         self._added_targets: list[str] = []
-        if y is not None and (is_path(y) or keys.get("target") is not None or is_path(data)):
+        transposed = bool(keys.get("transpose"))
+        self._reads_index = transposed or keys.get("join") is not None
+        if y is not None and (is_path(y) or keys.get("target") is not None or is_path(data) or transposed):
             raise ValueError(
-                "give the values of the target as y, with a table, or else its column as target="
+                "give the values of the target as y, with a table that has a row for each, "
+                "or else its column as target="
             )
         if data is None or is_path(data):
             self.keys = converter.experiment(keys)
             return
         table = as_table(data, "data")
-        frame = Frame.of(table, "data")
+        frame = self._frame_of(table, "data")
+        if transposed:  # so its labels are not those of the features
+            self.keys = converter.experiment(keys | {"path": frame})
+            return
         self.schema = converter.schema = frame.schema
         vectors = {key: keys.pop(key) for key in ("groups", "weights") if converter.is_vector(keys.get(key))}
         self.keys = converter.experiment(keys | {"path": frame})
@@ -159,6 +166,9 @@ class _DataSet:
         converter.unsorted_times |= frame.unsorted_times
         warn(frame.notes)
 
+    def _frame_of(self, table: Any, what: str) -> Frame:
+        return Frame.of(with_index(table) if self._reads_index else table, what)
+
     def test_table(self, test: Any) -> Any:
         if is_path(test):
             return test
@@ -168,7 +178,7 @@ class _DataSet:
             raise ValueError(
                 "test must be a pair (X, y) if y is given, and otherwise a table with the target"
             )
-        frame = Frame.of(test[0] if self._added_targets else test, "test")
+        frame = self._frame_of(test[0] if self._added_targets else test, "test")
         if self._added_targets:
             frame.add(test[1], "y", self._added_targets)
         frame.description = "the test table"

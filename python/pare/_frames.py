@@ -66,6 +66,20 @@ def as_table(data: Any, what: str = "X") -> Any:
     return np.asarray(data, dtype=object) if textual else array
 
 
+def with_index(table: Any) -> Any:
+    """A pandas frame with its index as the first column, unless that only numbers the rows."""
+    if not _is_instance(table, "pandas", "DataFrame") or (
+        table.index.name is None and table.index.dtype.kind in "iu"
+    ):
+        return table
+    name = "index" if table.index.name is None else table.index.name
+    if name in table.columns:
+        return table
+    labelled = table.copy(deep=False)
+    labelled.insert(0, name, table.index.map(text_of).where(table.index.notna()).astype("category"))
+    return labelled
+
+
 def _numbers(cells: NDArray[Any], names: Sequence[str]) -> Block:
     readable = cells.dtype.isnative and cells.dtype.itemsize <= 8 and cells.flags.aligned
     return Block("numbers", cells if readable else cells.astype(np.float64, order="F"), names)

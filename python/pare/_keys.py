@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from pare._engine import engine
+from pare._frames import Frame, with_index
 from pare._schema import Field, Schema, text_of
 from pare._splits import Divisions, Splitter, pairs_of
 from pare._strategy import Strategy
@@ -63,6 +64,8 @@ class Keys:
             return self._component(key, value)
         if key == "file" and not isinstance(value, str | os.PathLike):
             raise ValueError("file must be a path; give a table as test=")
+        if key == "join":
+            return self._join(value)
         if key in ("search", "test"):
             return self._splits(value)
         if isinstance(value, Mapping) and key not in ("extract", "preprocess"):
@@ -70,6 +73,18 @@ class Keys:
         if key in _COLUMN_KEYS:
             return self._columns(key, value)
         return self._plain(key, value)
+
+    def _join(self, value: Any) -> Any:
+        """A path or a table, by itself or under "path"."""
+        if isinstance(value, str | bytes | os.PathLike):
+            return os.fsencode(value)
+        if not isinstance(value, Mapping):
+            return Frame.of(with_index(value), "join")
+        return {
+            text_of(key): self._join(item) if key == "path" else self._plain(text_of(key), item)
+            for key, item in value.items()
+            if item is not None
+        }
 
     def _map(self, key: str, value: Mapping[Any, Any]) -> dict[str, Any]:
         if key == "methods":
