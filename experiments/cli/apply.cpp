@@ -149,7 +149,9 @@ Command apply_command() {
            {"dataset", "NAME", "on which data set it was trained, if there are several"},
            {"predict", "", "print predictions, with class probabilities"},
            {"with", "COLUMNS", "carry these columns along, separated by commas; may be repeated", true},
-           transpose_option(), join_option(), set_option()},
+           transpose_option(),
+           join_option(),
+           set_option()},
           apply_pipeline};
 }
 

@@ -34,8 +34,9 @@ void relate_columns(const Invocation& invocation) {
   Table table = input::read_table(invocation.operands.front(), read_options_of(invocation));
   std::ranges::for_each(table.notes, add_note);
   // Formulas without values may have been numbers.
-  std::erase_if(table.columns, [](const Column& column) {
-    return column.categorical() && !std::ranges::contains(column.levels, input::kUnsavedFormula);
+  std::erase_if(table.columns, [&](const Column& column) {
+    return table.aside.contains(column.name) ||
+           (column.categorical() && !std::ranges::contains(column.levels, input::kUnsavedFormula));
   });
   std::vector<Column>& columns = table.columns;
   for (const Column& column : columns) table.require_sound(column.name);

@@ -106,7 +106,9 @@ void require_lasting_files(const config::Node& keys) {
   if (paths.front() != nullptr) paths.push_back(config::joined_path_of(keys.require("cv").require("test")));
   for (const config::Node& data : keys.require("data").items())
     paths.insert(paths.end(), {&data.require("path"), config::joined_path_of(data)});
-  const auto piped = [](const config::Node* path) { return path != nullptr && input::is_stream(path->location()); };
+  const auto piped = [](const config::Node* path) {
+    return path != nullptr && input::is_stream(path->location());
+  };
   if (std::ranges::any_of(paths, piped))
     throw UserError(
         "each task reads the data again, so pare submit cannot take it from a pipe; save it as a file");
@@ -149,7 +151,9 @@ Command submit_command() {
           {{"jobs", "N", "how many tasks share the searches"},
            out_option(),
            target_option(),
-           transpose_option(), join_option(), set_option(),
+           transpose_option(),
+           join_option(),
+           set_option(),
            fresh_option(),
            {"dry-run", "", "print the script, and submit nothing"}},
           submit_experiment,

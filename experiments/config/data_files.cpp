@@ -60,8 +60,9 @@ std::shared_ptr<const input::Join> open_join(const Node& owner, Pipes& pipes) {
   Table* given = table_in(*path);
   if (given != nullptr) given->file = "the joined table";
   const Node* on = join.find("on");
-  return std::make_shared<input::Join>(given != nullptr ? Source(std::move(*given)) : Source(open_named_file(*path, pipes)),
-                                       read_options(join), on != nullptr ? std::optional(on->text()) : std::nullopt);
+  return std::make_shared<input::Join>(
+      given != nullptr ? Source(std::move(*given)) : Source(open_named_file(*path, pipes)),
+      read_options(join), on != nullptr ? std::optional(on->text()) : std::nullopt);
 }
 
 /// The options under which a test file is read as the data's own was.
@@ -105,7 +106,8 @@ void read_tables(Data& data, const Node& node, const Node& experiment, const Stu
   options.mentioned = NestedSplits::of(study.search, study.test).columns(roles.include);
   if (roles.grouping.column) options.mentioned.push_back(*roles.grouping.column);
   if (roles.weights) options.mentioned.push_back(*roles.weights);
-  for (const auto* names : {&roles.ignore, &roles.include}) std::ranges::copy(*names, std::back_inserter(options.mentioned));
+  for (const auto* names : {&roles.ignore, &roles.include})
+    std::ranges::copy(*names, std::back_inserter(options.mentioned));
   options.join = open_join(node, pipes);
   const Node& path = node.require("path");
   data.table = read_named_table(path, node, options, pipes);

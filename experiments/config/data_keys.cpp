@@ -32,8 +32,9 @@ input::Grouping read_grouping(const Node& node) {
 }  // namespace
 
 const std::vector<std::string>& reading_keys() {
-  static const std::vector<std::string> kKeys{"format", "encoding", "separator", "decimal", "header",
-                                              "sheet",  "matrix",   "missing",   "case",    "categorical", "transpose", "annotations", "join"};
+  static const std::vector<std::string> kKeys{
+      "format",  "encoding", "separator",   "decimal",   "header",      "sheet", "matrix",
+      "missing", "case",     "categorical", "transpose", "annotations", "join"};
   return kKeys;
 }
 
@@ -90,7 +91,8 @@ input::ReadOptions read_options(const Node& data) {
   if (const Node* transpose = data.find("transpose"))
     options.transpose = transpose->locate([&] { return parse_flag("", transpose->text()); });
   if (const Node* annotations = data.find("annotations")) {
-    if (!options.transpose.value_or(false)) annotations->fail("needs transpose; ignore leaves out a column of any other table");
+    if (!options.transpose.value_or(false))
+      annotations->fail("needs transpose; ignore leaves out a column of any other table");
     options.annotations = annotations->texts();
   }
   return options;

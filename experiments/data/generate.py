@@ -11,7 +11,9 @@ WAVELENGTHS = range(1100, 1700, 4)
 
 def write(name: str, rows: list[list[object]]) -> None:
     with (HERE / name).open("w", newline="") as file:
-        csv.writer(file, delimiter="\t" if name.endswith(".tsv") else ",", lineterminator="\n").writerows(rows)
+        csv.writer(file, delimiter="\t" if name.endswith(".tsv") else ",", lineterminator="\n").writerows(
+            rows
+        )
 
 
 def band(wavelength: int, centre: float, width: float) -> float:
@@ -82,9 +84,14 @@ def gut(count: int, rng: random.Random) -> tuple[list[list[object]], list[list[o
         clinic = [rng.randrange(20, 75), rng.choice("FM"), "yes" if ill and rng.random() < 0.8 else "no"]
         sheet.append([f"G{number:02}", *clinic, "colitis" if ill else "healthy"])
     table: list[list[object]] = [["#OTU ID", *(row[0] for row in sheet), "taxonomy"]]
-    table += [[f"OTU{j:02}", *(row[j - 1] for row in reads), f"k__Bacteria; p__{phyla[j % 3]}"] for j in typical]
+    table += [
+        [f"OTU{j:02}", *(row[j - 1] for row in reads), f"k__Bacteria; p__{phyla[j % 3]}"] for j in typical
+    ]
     rng.shuffle(sheet)
-    return [["# Constructed from biom file"], *table], [["sample", "age", "sex", "treated", "diagnosis"], *sheet]
+    return [["# Constructed from biom file"], *table], [
+        ["sample", "age", "sex", "treated", "diagnosis"],
+        *sheet,
+    ]
 
 
 if __name__ == "__main__":

@@ -18,10 +18,9 @@ using TextRows = std::vector<std::vector<std::string>>;
 
 bool is_usual_annotation(const std::string& header) {
   static const std::set<std::string> kUsual{
-      "chr",        "chrom",    "chromosome",  "start",    "end",          "stop",   "pos",
-      "position",   "strand",   "length",      "width",    "genelength",   "geneid", "genename",
-      "genesymbol", "symbol",   "entrez",      "entrezid", "entrezgeneid", "taxid",  "description",
-      "taxonomy"};
+      "chr",    "chrom",    "chromosome",   "start",      "end",         "stop",     "pos",        "position",
+      "strand", "length",   "width",        "genelength", "geneid",      "genename", "genesymbol", "symbol",
+      "entrez", "entrezid", "entrezgeneid", "taxid",      "description", "taxonomy"};
   std::string letters = folded(header);
   std::erase_if(letters, [](char letter) { return std::string_view(" _.-").contains(letter); });
   return kUsual.contains(letters);
@@ -80,7 +79,8 @@ SampleColumns SampleColumns::of(const std::string& file, const std::vector<std::
     }
   }
   if (parts.samples.empty())
-    throw UserError(file + " must have a column that names the features, and then one of numbers for each sample");
+    throw UserError(file +
+                    " must have a column that names the features, and then one of numbers for each sample");
   return parts;
 }
 
@@ -93,7 +93,8 @@ SampleColumns SampleColumns::of(const std::string& file, const std::vector<std::
   for (int j = 0; j < size_of(header); ++j) wordy[j] |= static_cast<char>(is_void(j));
   int names = 0;
   while (names + 1 < size_of(header) && is_void(names)) ++names;
-  if (header.size() > 1 && starts_with_counter(header, rows) && (wordy[1] != 0 || is_usual_annotation(header[1])))
+  if (header.size() > 1 && starts_with_counter(header, rows) &&
+      (wordy[1] != 0 || is_usual_annotation(header[1])))
     names = 1;
   return of(file, header, names, wordy, options);
 }

@@ -50,7 +50,8 @@ class DelimitedPass {
 
   RawTable run() {
     constexpr std::size_t kBatchBytes = 4 << 20;
-    source_->scan(dialect_->separators(), std::clamp<std::size_t>(400L * width_, kBatchBytes, 8 * kBatchBytes),
+    source_->scan(dialect_->separators(),
+                  std::clamp<std::size_t>(400L * width_, kBatchBytes, 8 * kBatchBytes),
                   [&](std::span<const Record> records) {
                     std::vector<Record> rows;
                     for (const Record& record : records) {
@@ -74,7 +75,7 @@ class DelimitedPass {
   /// Whether a blank record is a row of empty cells, which an empty line is only in a table of one column.
   bool has_every_cell(const Record& record) const {
     return !is_markup(record.text) && size_of(split_cells(record.text, dialect_->separator)) >=
-                                                std::max(dialect_->least_cells, std::min(2, width_));
+                                          std::max(dialect_->least_cells, std::min(2, width_));
   }
 
   void add(std::span<const Record> rows) {

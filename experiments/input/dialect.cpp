@@ -273,7 +273,8 @@ bool lacks_first_name(const Grid& grid, int header, bool of_features) {
   for (int i = header + 1; i < size_of(grid.rows); ++i) {
     const Grid::Row& row = grid.rows[i];
     const auto number = plain_number(row[0]);
-    const bool named = of_features || ((!number || *number == std::floor(*number)) && firsts.insert(row[0]).second);
+    const bool named =
+        of_features || ((!number || *number == std::floor(*number)) && firsts.insert(row[0]).second);
     if (row.cells.size() != grid.rows[header].cells.size() + 1 || !named) return false;
     wider = wider || !row.cells.back().empty();
   }
@@ -321,36 +322,34 @@ void find_text_columns(const Grid& grid, int first, const ReadOptions& options, 
 
 void Dialect::finish_row(CellCursor& cursor, int cells, const TextSource& source, int line) const {
   const int width = size_of(names);
-    int reach = cells;
-    for (; !cursor.done(); ++cells) reach = cursor.take().empty() ? reach : cells + 1;
-    if (cursor.malformed())
-      source.refuse(line,
-                      "text follows a closing quote; a quote inside a quoted cell must be doubled");
-    if (cells >= least_cells && reach <= width) return;
-    source.refuse(line,
-                    fmt::format("the row has {} cell{}, but the {} has {}{}", reach, reach == 1 ? "" : "s",
-                                header_line > 0 ? "header" : "first row", least_cells,
-                                reach > width && separator == ','
-                                    ? "; a comma within a number or a text needs quotes around its cell"
-                                    : ""));
+  int reach = cells;
+  for (; !cursor.done(); ++cells) reach = cursor.take().empty() ? reach : cells + 1;
+  if (cursor.malformed())
+    source.refuse(line, "text follows a closing quote; a quote inside a quoted cell must be doubled");
+  if (cells >= least_cells && reach <= width) return;
+  source.refuse(line, fmt::format("the row has {} cell{}, but the {} has {}{}", reach, reach == 1 ? "" : "s",
+                                  header_line > 0 ? "header" : "first row", least_cells,
+                                  reach > width && separator == ','
+                                      ? "; a comma within a number or a text needs quotes around its cell"
+                                      : ""));
 }
 
 void Dialect::describe(RawTable& table) const {
   static const std::map<char, std::string> kNames{
       {',', "commas"}, {';', "semicolons"}, {'\t', "tabs"}, {'|', "bars"}, {' ', "spaces"}};
   table.how = fmt::format("text separated by {}{}, {}",
-                     kNames.contains(separator) ? kNames.at(separator) : std::string(1, separator),
-                     decimal == ',' ? ", with decimal commas" : "",
-                     header_line > 0 ? fmt::format("header on line {}", header_line) : "no header");
-    table.has_header = header_line > 0;
-    table.notes = notes;
-    table.decimal = decimal;
-    table.decimal_sure = decimal_sure;
-    table.decimal_contested = decimal_contested;
-    table.conventions = {.separator = separator,
-                         .decimal = decimal_sure ? decimal : '\0',
-                         .has_header = table.has_header,
-                         .top_line = table.has_header ? header_line : first_line};
+                          kNames.contains(separator) ? kNames.at(separator) : std::string(1, separator),
+                          decimal == ',' ? ", with decimal commas" : "",
+                          header_line > 0 ? fmt::format("header on line {}", header_line) : "no header");
+  table.has_header = header_line > 0;
+  table.notes = notes;
+  table.decimal = decimal;
+  table.decimal_sure = decimal_sure;
+  table.decimal_contested = decimal_contested;
+  table.conventions = {.separator = separator,
+                       .decimal = decimal_sure ? decimal : '\0',
+                       .has_header = table.has_header,
+                       .top_line = table.has_header ? header_line : first_line};
 }
 
 Dialect sniff_dialect(TextSource& source, const ReadOptions& options) {
@@ -387,7 +386,8 @@ Dialect sniff_dialect(TextSource& source, const ReadOptions& options) {
   dialect.first_line = has_header ? top.line + 1 : top.line;
   if (options.every_row && first == 0)
     dialect.first_line = lines.front().number;  // which may be of empty cells
-  if (has_header && !options.transposes() && first + 1 < size_of(grid.rows) && grid.looks_like_units(first, options)) {
+  if (has_header && !options.transposes() && first + 1 < size_of(grid.rows) &&
+      grid.looks_like_units(first, options)) {
     dialect.notes.push_back(fmt::format(
         "line {} has words where the rows below have numbers, so it was skipped as a row of units",
         grid.rows[first].line));

@@ -31,8 +31,8 @@ Column dates(Column seconds);
 
 Table table_of(std::vector<Column> columns);
 
-/// Applies `transpose`, `missing` and `case` to a table whose columns came with their types. Throws a KeyError for an
-/// option that only other files have.
+/// Applies `transpose`, `missing` and `case` to a table whose columns came with their types. Throws a
+/// KeyError for an option that only other files have.
 void apply_options(Table& table, const ReadOptions& options);
 
 /// Makes the cells that hold one of the user's marks missing ones.

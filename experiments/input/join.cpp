@@ -58,8 +58,11 @@ Rows matching_rows(Table& table, int own_ids, const Table& sheet, int sheet_ids)
     if (ids[row].empty())
       throw KeyError("join", fmt::format("needs an id in every row, but {} has none on {}", table.file,
                                          table.places()(row)));
-    if (known.contains(ids[row])) rows.push_back(known.at(ids[row]));
-    if (!known.contains(ids[row])) unknown.push_back(ids[row]);
+    if (const auto found = known.find(ids[row]); found != known.end()) {
+      rows.push_back(found->second);
+    } else {
+      unknown.push_back(ids[row]);
+    }
   }
   const RowOfId used = rows_by_id(ids, table.file);
   std::erase_if(offered, [&](const std::string& id) { return id.empty() || used.contains(id); });
@@ -67,15 +70,16 @@ Rows matching_rows(Table& table, int own_ids, const Table& sheet, int sheet_ids)
   if (!unknown.empty()) {
     throw KeyError(
         "join",
-        fmt::format("must have a row for each sample of {}, but column {} of {} lacks {}{}{}", table.file,
-                    sheet.columns[sheet_ids].name, sheet.file, listed(unknown, kMostIdsShown),
-                    offered.empty() ? "" : "; its unmatched ids are " + spare,
-                    table.conventions.transposed() ? ". List what is not a sample under data.annotations" : ""));
+        fmt::format(
+            "must have a row for each sample of {}, but column {} of {} lacks {}{}{}", table.file,
+            sheet.columns[sheet_ids].name, sheet.file, listed(unknown, kMostIdsShown),
+            offered.empty() ? "" : "; its unmatched ids are " + spare,
+            table.conventions.transposed() ? ". List what is not a sample under data.annotations" : ""));
   }
   // A later file may share the sheet with that of training.
   if (!offered.empty() && !table.options.training)
-    table.notes.push_back(fmt::format("{} lacks {} of {}: {}", table.file, counted(size_of(offered), "id"),
-                                      sheet.file, spare));
+    table.notes.push_back(
+        fmt::format("{} lacks {} of {}: {}", table.file, counted(size_of(offered), "id"), sheet.file, spare));
   return rows;
 }
 
@@ -101,8 +105,9 @@ void take_column(Table& table, Table& sheet, Column column) {
   } else if (table.aside.contains(name) || same_cells(*own, column)) {
     *own = std::move(column);
   } else {
-    throw KeyError("join", fmt::format("cannot add the column {} of {}, since {} has a different one of that name",
-                                       name, sheet.file, table.file));
+    throw KeyError(
+        "join", fmt::format("cannot add the column {} of {}, since {} has a different one of that name", name,
+                            sheet.file, table.file));
   }
   table.joined.insert(name);
   hand_over(name, sheet.aside, table.aside);
@@ -158,7 +163,7 @@ void add_joined(Table& table, const ReadOptions& options) {
   } catch (const KeyError& error) {
     throw error.under("join");
   }
-  table.how += fmt::format("{}{}", kJoinedWith, sheet.file);
+  table.how += fmt::format("{}{}", kJoinedWith, std::filesystem::path(sheet.file).filename().string());
   table.options.join = options.join;
   join_by_id(table, std::move(sheet), options.join->on);
 }

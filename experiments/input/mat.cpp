@@ -56,8 +56,9 @@ bool is_named(const std::vector<std::string>& names, const MatVariable& variable
 bool has_column(const MatVariable& matrix, const std::vector<std::string>& names) {
   const std::string start = folded(matrix.name) + "_";
   return is_matrix(matrix) && std::ranges::any_of(names, [&](const std::string& name) {
-    return folded(name).starts_with(start) && name.size() > start.size() && std::isdigit(static_cast<unsigned char>(name[start.size()])) != 0;
-  });
+           return folded(name).starts_with(start) && name.size() > start.size() &&
+                  std::isdigit(static_cast<unsigned char>(name[start.size()])) != 0;
+         });
 }
 
 bool has_side(const MatVariable& matrix, std::size_t length) {
@@ -77,24 +78,32 @@ const MatVariable& find_matrix(const std::vector<const MatVariable*>& all, std::
     return !is_matrix(*variable) || (length > 0 && !has_side(*variable, length)) ||
            (options.matrix && !is_named({*options.matrix}, *variable));
   });
-  const auto expected = std::ranges::find_if(fitting, [&](const MatVariable* matrix) { return has_column(*matrix, options.expected); });
+  const auto expected = std::ranges::find_if(
+      fitting, [&](const MatVariable* matrix) { return has_column(*matrix, options.expected); });
   if (fitting.size() > 1 && expected != fitting.end()) {
     // New rows are expected to have the features, and any other file the target.
     const MatVariable* owner = *expected;
     if (options.every_row) return *owner;
-    std::erase_if(fitting, [&](const MatVariable* matrix) { return matrix == owner || shared_side(*matrix, *owner) == 0; });
+    std::erase_if(fitting, [&](const MatVariable* matrix) {
+      return matrix == owner || shared_side(*matrix, *owner) == 0;
+    });
   }
   if (fitting.size() == 1) return *fitting.front();
-  throw KeyError("matrix", fmt::format("must name one matrix{}, and data.target a vector or a column such as Y_1; {} has {}",
-                                       length > 0 ? fmt::format(" with {} rows", length) : "", file, described(all)));
+  throw KeyError(
+      "matrix",
+      fmt::format("must name one matrix{}, and data.target a vector or a column such as Y_1; {} has {}",
+                  length > 0 ? fmt::format(" with {} rows", length) : "", file, described(all)));
 }
 
-/// Adds the other matrices whose columns are asked for, or may be the targets of new rows. None of their columns is a feature.
+/// Adds the other matrices whose columns are asked for, or may be the targets of new rows. None of their
+/// columns is a feature.
 void add_targets(RawTable& table, const std::vector<const MatVariable*>& others, const ReadOptions& options) {
   for (const MatVariable* matrix : others) {
-    const bool wanted = options.every_row || has_column(*matrix, options.expected) || has_column(*matrix, options.mentioned);
+    const bool wanted =
+        options.every_row || has_column(*matrix, options.expected) || has_column(*matrix, options.mentioned);
     if (!wanted || !has_side(*matrix, table.lines.size())) continue;
-    for (Column& column : columns_of_matrix(*matrix, is_turned(*matrix, table.lines.size(), table.conventions))) {
+    for (Column& column :
+         columns_of_matrix(*matrix, is_turned(*matrix, table.lines.size(), table.conventions))) {
       table.aside[column.name] = "of the matrix " + matrix->name;
       table.columns.push_back(std::move(column));
     }
@@ -109,12 +118,18 @@ RawTable read_mat(const InputFile& file, const ReadOptions& options) {
   std::vector<const MatVariable*> vectors;  // those that the experiment names
   for (const MatVariable& variable : variables) {
     all.push_back(&variable);
-    if (is_matrix(variable) && is_named(options.expected, variable))
-      throw KeyError("target", fmt::format("cannot be the matrix {0}; name a column of it, such as {1}_1, or several, such as {1}_1..{1}_2",
-                                           described({&variable}), variable.name));
-    if (!is_matrix(variable) && (is_named(options.expected, variable) || is_named(options.mentioned, variable)))
+    if (!is_matrix(variable) &&
+        (is_named(options.expected, variable) || is_named(options.mentioned, variable)))
       vectors.push_back(&variable);
   }
+  const auto whole = std::ranges::find_if(
+      variables, [&](const MatVariable& one) { return is_named(options.expected, one); });
+  if (vectors.empty() && whole != variables.end())
+    throw KeyError(
+        "target",
+        fmt::format(
+            "cannot be the matrix {0}; name a column of it, such as {0}_1, or several, such as {0}_1..{0}_2",
+            whole->name));
   std::size_t length = vectors.empty() ? 0 : length_of(*vectors.front());
   const MatVariable& matrix = find_matrix(all, length, file.name(), options);
   std::vector<const MatVariable*> others = all;

@@ -85,8 +85,8 @@ void require_numbers(const Table& table, const Column& column) {
 }
 
 /// `here` gives the name that a column of training has in this table.
-void find_all(NewRows& rows, const std::vector<FeatureCode>& needed, const std::vector<std::string>& shown, const Reading& reading,
-              const std::function<std::string(const std::string&)>& here) {
+void find_all(NewRows& rows, const std::vector<FeatureCode>& needed, const std::vector<std::string>& shown,
+              const Reading& reading, const std::function<std::string(const std::string&)>& here) {
   const ColumnFinder finder(rows.table.columns);
   std::vector<std::string> missing;
   const auto find = [&](const std::string& name) {
@@ -99,8 +99,9 @@ void find_all(NewRows& rows, const std::vector<FeatureCode>& needed, const std::
   if (!missing.empty()) {
     if (!rows.table.in_memory) require_right_way_up(rows.table, missing);
     const bool unjoined = reading.how.contains(kJoinedWith) && !rows.table.options.join;
-    throw UserError(fmt::format("{} lacks {}: {}{}", rows.table.file, counted(size_of(missing), "column"),
-                                listed(missing, 20), unjoined ? ". Training joined a second table, which may have to be joined here too" : ""));
+    throw UserError(fmt::format(
+        "{} lacks {}: {}{}", rows.table.file, counted(size_of(missing), "column"), listed(missing, 20),
+        unjoined ? ". Training joined a second table, which may have to be joined here too" : ""));
   }
   for (int j = 0; j < size_of(shown); ++j)
     rows.shown_names.push_back(rows.table.has_header ? rows.table.header_of(rows.shown[j]) : shown[j]);

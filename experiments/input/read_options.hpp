@@ -31,8 +31,8 @@ struct ReadOptions {
   std::optional<std::string> sheet;
   std::optional<std::string> matrix;
   std::vector<std::string> missing;
-  std::optional<bool> case_matters;  ///< in labels
-  std::optional<bool> transpose;  ///< the features are in its rows
+  std::optional<bool> case_matters;      ///< in labels
+  std::optional<bool> transpose;         ///< the features are in its rows
   std::vector<std::string> annotations;  ///< the columns of such a file that are not samples
   std::shared_ptr<const Join> join;
 

@@ -38,7 +38,8 @@ Table read_text(TextSource source, const std::string& format, const ReadOptions&
     throw KeyError("transpose", fmt::format("does not apply to {}, whose rows are samples", format));
   if (format == "arff") return settle_table(read_arff(source, options), options);
   if (format == "libsvm") return settle_table(read_libsvm(source, options), options);
-  if (options.transpose.value_or(true) && is_series_matrix(source)) return read_series_matrix(source, options);
+  if (options.transpose.value_or(true) && is_series_matrix(source))
+    return read_series_matrix(source, options);
   return settle_table(read_delimited(source, options), options);
 }
 
@@ -115,7 +116,7 @@ Table read_table(const InputFile& file, ReadOptions options) {
 
 Table read_text_table(std::string text, const std::string& name, const ReadOptions& options) {
   return read_text(TextSource(name, std::move(text), options.encoding.value_or("utf-8")),
-                                options.format.value_or("csv"), options);
+                   options.format.value_or("csv"), options);
 }
 
 }  // namespace pare::input

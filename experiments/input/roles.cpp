@@ -97,13 +97,15 @@ std::vector<double> row_weights(const Table& table, const std::string& name) {
 }
 
 Subset find_spectrum(const std::vector<Column>& features, const std::vector<std::string>& names,
- const std::set<std::string>& joined) {
+                     const std::set<std::string>& joined) {
   Subset spectrum = names.empty() ? sequence(size_of(features)) : find_columns(features, "spectrum", names);
   const auto category = std::ranges::find_if(spectrum, [&](int j) { return features[j].categorical(); });
   if (!names.empty() && category != spectrum.end())
     throw KeyError("spectrum",
                    fmt::format("must be numbers, but {} is a category", features[*category].name));
-  std::erase_if(spectrum, [&](int j) { return features[j].categorical() || (names.empty() && joined.contains(features[j].name)); });
+  std::erase_if(spectrum, [&](int j) {
+    return features[j].categorical() || (names.empty() && joined.contains(features[j].name));
+  });
   std::ranges::sort(spectrum);
   spectrum.erase(std::ranges::unique(spectrum).begin(), spectrum.end());
   return spectrum;
@@ -195,10 +197,12 @@ void RoleAssignment::set_aside_identifiers() {
 void RoleAssignment::note_joined(const std::vector<Column>& features) {
   std::vector<std::string> names;
   for (const Column& feature : features) {
-    if (table_.joined.contains(feature.name) && !table_.aside.contains(feature.name)) names.push_back(feature.name);
+    if (table_.joined.contains(feature.name) && !table_.aside.contains(feature.name))
+      names.push_back(feature.name);
   }
   if (!names.empty())
-    reading_.notes.push_back(fmt::format("the joined table adds the features {}; data.ignore leaves one out", listed(names, 10)));
+    reading_.notes.push_back(
+        fmt::format("the joined table adds the features {}; data.ignore leaves one out", listed(names, 10)));
 }
 
 std::vector<std::string> RoleAssignment::date_columns() const {
@@ -219,7 +223,8 @@ void RoleAssignment::set_aside_time(const std::string& name) {
 void RoleAssignment::check_subjects(const Dataset& data) {
   for (int j = 0; !roles_.grouping.given() && j < size_of(table_.columns); ++j) {
     const Column& column = table_.columns[j];
-    if (reasons_[j] == "a split column" || reasons_[j] == "the weights" || std::ranges::contains(targets_, j) || is_gene_like(table_, j))
+    if (reasons_[j] == "a split column" || reasons_[j] == "the weights" ||
+        std::ranges::contains(targets_, j) || is_gene_like(table_, j))
       continue;
     const bool in_doubt = !reasons_[j].empty() || size_of(column.levels) > data.rows() / 2;
     const std::string kind = in_doubt ? identifier_kind(table_, j) : "";

@@ -55,7 +55,9 @@ void settle_names(RawTable& table, const ReadOptions& options) {
     if (++count == 1 && !(made && given.contains(name))) continue;
     const std::string repeated = name;
     const auto is_it = [&](const std::string& expected) { return folded(expected) == folded(repeated); };
-    if (std::ranges::any_of(options.expected, is_it))
+    // Genes share names, and new samples list them in the order of training.
+    const bool genes = options.every_row && table.conventions.transposed();
+    if (!genes && std::ranges::any_of(options.expected, is_it))
       table.faults[repeated] = fmt::format("{}: two columns are named {}, so it is not clear which is meant",
                                            table.file, repeated);
     for (count = std::max(count, 2); !given.insert(name = fmt::format("{}_{}", repeated, count)).second;)

@@ -41,9 +41,9 @@ struct Table {
   std::map<std::string, Spellings> verbatim;
   /// Why a column is no feature unless the user includes it, by its name.
   std::map<std::string, std::string> aside;
-  std::set<std::string> joined;  ///< the columns that came from a sheet of samples
+  std::set<std::string> joined;          ///< the columns that came from a sheet of samples
   std::vector<std::string> annotations;  ///< the columns of a transposed file that were not samples
-  std::string how;  ///< "semicolons, decimal commas, header on line 3"
+  std::string how;                       ///< "semicolons, decimal commas, header on line 3"
   std::vector<std::string> notes;
 
   int rows() const { return static_cast<int>(lines.size()); }

@@ -66,6 +66,8 @@ class TransposedReader {
     });
     table.conventions.has_header = true;
     set_aside_sums(table);
+    if (plain_number(table.columns.back().name, dialect_.decimal))
+      table.notes.emplace_back("the numbers in the first column were taken for the names of the features");
     return table;
   }
 
@@ -112,7 +114,8 @@ class TransposedReader {
     for (int i = 0; i < size_of(rows); ++i) {
       if (labelled[i] != 0) added[i] = as_words(rows[i]);
       if (spelled[i] == 0 || added[i].categorical()) continue;
-      for (const std::string& cell : pick(cells_of(rows[i]), parts_.samples)) table.spellings[first + i].add(cell);
+      for (const std::string& cell : pick(cells_of(rows[i]), parts_.samples))
+        table.spellings[first + i].add(cell);
     }
   }
 
@@ -154,8 +157,8 @@ class TransposedReader {
 /// Numbers pass for names only if they are whole and differ, as those of genes do.
 bool may_name_features(const Column& column) {
   const auto whole = [](double value) { return value == std::floor(value); };
-  return column.categorical() ||
-         (std::ranges::all_of(column.values, whole) && distinct_values(column).size() == column.values.size());
+  return column.categorical() || (std::ranges::all_of(column.values, whole) &&
+                                  distinct_values(column).size() == column.values.size());
 }
 
 }  // namespace
@@ -167,8 +170,9 @@ RawTable read_transposed(TextSource& source, const ReadOptions& options) {
 Table transposed(const Table& table, const ReadOptions& options) {
   const std::vector<std::string> header = names_of(table.columns);
   if (!may_name_features(table.columns.front()))
-    throw KeyError("transpose", fmt::format("needs the names of the features in the first column of {}, got {}",
-                                            table.file, header.front()));
+    throw KeyError("transpose",
+                   fmt::format("needs the names of the features in the first column of {}, got {}",
+                               table.file, header.front()));
   std::vector<char> wordy(header.size());
   std::ranges::transform(table.columns, wordy.begin(), &Column::categorical);
   const SampleColumns parts = SampleColumns::of(table.file, header, 0, wordy, options);
@@ -182,7 +186,8 @@ Table transposed(const Table& table, const ReadOptions& options) {
   turned.columns.resize(1 + names.size());
   parallel_each(table.rows(), turned.rows(), [&](int row) {
     std::vector<double> values(parts.samples.size());
-    std::ranges::transform(parts.samples, values.begin(), [&](int j) { return table.columns[j].values[row]; });
+    std::ranges::transform(parts.samples, values.begin(),
+                           [&](int j) { return table.columns[j].values[row]; });
     turned.columns[1 + row] = {names[row], std::move(values), {}};
   });
   set_aside_sums(turned);
@@ -196,14 +201,16 @@ void require_right_way_up(const Table& table, const std::vector<std::string>& na
   if (2 * size_of(first.levels) <= table.rows()) return;
   const bool turned = table.conventions.transposed();
   // A row of classes passes for the header. Its cells then repeat, and those below its name do not.
-  const bool false_header = !turned && !table.headers.empty() && 10 * size_of(first.levels) > 9 * table.rows();
+  const bool false_header =
+      !turned && !table.headers.empty() && 10 * size_of(first.levels) > 9 * table.rows();
   const ColumnFinder finder(table.columns);
   for (const std::string& name : names) {
     const int position = finder.position(name);
     const bool in_first = position < 0 && !plain_number(name) && among(first.levels, {name})[0] != 0;
     if (!in_first && !(position == 0 && false_header)) continue;
-    throw KeyError("transpose", fmt::format("must be {}, since {} looks the other way round: {} names a {} of it",
-                                            !turned, table.file, name, turned ? "column" : "row"));
+    throw KeyError("transpose",
+                   fmt::format("must be {}, since {} looks the other way round: {} names a {} of it", !turned,
+                               table.file, name, turned ? "column" : "row"));
   }
 }
 

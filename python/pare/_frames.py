@@ -76,7 +76,8 @@ def with_index(table: Any) -> Any:
     if name in table.columns:
         return table
     labelled = table.copy(deep=False)
-    labelled.insert(0, name, table.index.map(text_of).where(table.index.notna()).astype("category"))
+    index = table.index.to_flat_index()
+    labelled.insert(0, name, index.map(text_of).where(index.notna()).astype("category"))
     return labelled
 
 

@@ -7,7 +7,8 @@
 namespace pare::test {
 namespace {
 
-Matrix logged(const std::string& name, const Parameters::Arguments& arguments, const Matrix& training, Matrix rows) {
+Matrix logged(const std::string& name, const Parameters::Arguments& arguments, const Matrix& training,
+              Matrix rows) {
   const auto step = Registry<Preprocessor>::make(name, arguments);
   step->transform(rows, step->fit(training));
   return rows;
@@ -25,7 +26,8 @@ TEST(Logarithms, AZeroBecomesHalfTheSmallestValueOfTraining) {
 
 TEST(Logarithms, APseudocountIsAddedToEveryValue) {
   const Matrix x{{0, 3, -0.5}};
-  EXPECT_TRUE(logged("log", {{"pseudocount", "1"}}, x, x).array().exp().isApprox(Matrix{{1, 4, 0.5}}.array()));
+  EXPECT_TRUE(
+      logged("log", {{"pseudocount", "1"}}, x, x).array().exp().isApprox(Matrix{{1, 4, 0.5}}.array()));
 }
 
 TEST(Logarithms, WhatHasNoLogarithmIsRefused) {
