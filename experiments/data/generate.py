@@ -71,7 +71,7 @@ def proteins(count: int, rng: random.Random) -> list[list[object]]:
 
 
 def gut(count: int, rng: random.Random) -> tuple[list[list[object]], list[list[object]]]:
-    """Reads of 60 microbes, and the sheet of samples. Colitis has more of OTU07 and OTU23, and less of OTU41."""
+    """Reads of 60 microbes, and their sheet. Colitis has more of OTU07 and OTU23, and less of OTU41."""
     shift = {7: 1.2, 23: 1.0, 41: -1.4}
     typical = {j: rng.gauss(0, 1) for j in range(1, 61)}
     phyla = ["Firmicutes", "Bacteroidetes", "Proteobacteria"]

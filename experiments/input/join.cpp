@@ -46,6 +46,15 @@ void require_samples_in_rows(const Table& table, const std::vector<std::string>&
                                           sheet, transposed ? "rows" : "columns", table.file));
 }
 
+/// The end of a message about an id that the sheet lacks.
+std::string remedy_for(const std::string& id, const Table& table, const Table& sheet) {
+  for (const Column& column : sheet.columns) {
+    if (std::ranges::contains(column.levels, id))
+      return fmt::format(". Its column {} has such an id, and join.on can name that", column.name);
+  }
+  return table.conventions.transposed() ? ". List what is not a sample under data.annotations" : "";
+}
+
 /// The sheet's row for each of the table's.
 Rows matching_rows(Table& table, int own_ids, const Table& sheet, int sheet_ids) {
   const std::vector<std::string> ids = table.written_cells(own_ids);
@@ -70,11 +79,10 @@ Rows matching_rows(Table& table, int own_ids, const Table& sheet, int sheet_ids)
   if (!unknown.empty()) {
     throw KeyError(
         "join",
-        fmt::format(
-            "must have a row for each sample of {}, but column {} of {} lacks {}{}{}", table.file,
-            sheet.columns[sheet_ids].name, sheet.file, listed(unknown, kMostIdsShown),
-            offered.empty() ? "" : "; its unmatched ids are " + spare,
-            table.conventions.transposed() ? ". List what is not a sample under data.annotations" : ""));
+        fmt::format("must have a row for each sample of {}, but column {} of {} lacks {}{}{}", table.file,
+                    sheet.columns[sheet_ids].name, sheet.file, listed(unknown, kMostIdsShown),
+                    offered.empty() ? "" : "; its unmatched ids are " + spare,
+                    remedy_for(unknown.front(), table, sheet)));
   }
   // A later file may share the sheet with that of training.
   if (!offered.empty() && !table.options.training)

@@ -11,6 +11,7 @@
 #include "experiments/input/join.hpp"
 #include "experiments/input/labels.hpp"
 #include "experiments/input/transposed.hpp"
+#include "framework/core/error.hpp"
 
 namespace pare::input {
 namespace {
@@ -121,8 +122,10 @@ Table read_series_matrix(TextSource& source, const ReadOptions& options) {
   Table descriptions = read_descriptions(source, preamble, turned);
   descriptions.options = options;
   if (!preamble.has_values) {
-    descriptions.notes.emplace_back("the series matrix describes its samples, but holds no values");
-    return descriptions;
+    if (options.spells_ids) return descriptions;  // to a join
+    throw UserError(source.name() +
+                    " describes its samples, but holds no values; give the series' file of counts as the "
+                    "data, and join this one to it");
   }
   Table table = settle_table(read_transposed(source, turned), turned);
   table.how = descriptions.how;

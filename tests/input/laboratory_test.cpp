@@ -215,7 +215,9 @@ TEST_F(Laboratory, ASeriesMatrixOffersWhatItSaysOfItsSamples) {
 
   write("m.csv", "gene,three,one\ng,1,2\n");
   write("g.txt", preamble + end);
-  EXPECT_THAT(pare("relate m.csv --transpose --join g.txt").err, HasSubstr("lacks three, one"));
+  EXPECT_THAT(pare("relate m.csv --transpose --join g.txt").err,
+              AllOf(HasSubstr("lacks three, one"), HasSubstr("column title has such an id")));
+  EXPECT_THAT(pare("relate g.txt").err, HasSubstr("holds no values"));
   EXPECT_THAT(pare("relate m.csv --transpose --join g.txt --set join.on=title").err,
               HasSubstr("lacks 1 id of g.txt: two"));
 }
