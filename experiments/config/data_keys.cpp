@@ -55,7 +55,7 @@ const Node* joined_path_of(const Node& owner) {
 
 Node lasting_join(const Node& owner) {
   Node join = owner.require("join");
-  const Node path = Node::of(joined_path_of(owner)->lasting_location());
+  Node path = Node::of(joined_path_of(owner)->lasting_location());
   if (!join.is_map()) return path;
   join.put("path", path);
   return join;

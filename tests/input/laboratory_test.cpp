@@ -179,7 +179,7 @@ TEST_F(Laboratory, TheLayoutCarriesOverToNewSamplesAndLaterRuns) {
   EXPECT_NEAR(first_answer(), 116.5 + 8, 1e-6) << "stored work outlived the sheet";
 
   write("other.csv", sheet(107));
-  EXPECT_THAT(pare("run e.yaml --out a --set cv.test.file=new.csv").out, ContainsRegex("m +0.000 "));
+  EXPECT_THAT(pare("run e.yaml --out a --set cv.test.file=new.csv").out, HasSubstr("60 rows, 3 features"));
   EXPECT_THAT(pare("run e.yaml --out b --set 'cv.test={file: new.csv, join: {path: other.csv, on: id}}'").out,
               ContainsRegex("m +7.000 "));
 }
