@@ -9,6 +9,7 @@
 
 #include "experiments/input/columns.hpp"
 #include "experiments/input/frame.hpp"
+#include "experiments/input/paths.hpp"
 #include "experiments/input/reader.hpp"
 #include "framework/core/error.hpp"
 #include "framework/core/wording.hpp"
@@ -135,8 +136,8 @@ Table read_sheet(const Join& join, const ReadOptions& main) {
     apply_options(sheet, options);
     return sheet;
   }
-  if (!options.encoding) options.encoding = main.encoding;
-  if (!options.header_line) options.header = options.header.value_or(true);
+  const auto& file = std::get<InputFile>(join.source);
+  if (!options.encoding && columnar_format_of(file.extension()).empty()) options.encoding = main.encoding;
   options.expected = main.expected;
   options.mentioned = main.mentioned;
   options.categorical = main.categorical;
@@ -144,7 +145,7 @@ Table read_sheet(const Join& join, const ReadOptions& main) {
   options.verbatim = main.verbatim;
   if (join.on) options.verbatim.push_back(*join.on);
   options.spells_ids = true;
-  return read_table(std::get<InputFile>(join.source), std::move(options));
+  return read_table(file, std::move(options));
 }
 
 }  // namespace

@@ -24,6 +24,11 @@ def samples():
     return otus(index_col=0).drop(columns="taxonomy").T
 
 
+def as_parquet(frame, path):
+    frame.to_parquet(path)
+    return path
+
+
 def plain():
     return samples().join(pd.read_csv(SHEET, index_col=0))
 
@@ -35,6 +40,11 @@ def plain():
         lambda: {"data": OTUS, "transpose": True, "join": pd.read_csv(SHEET)},
         lambda: {"data": otus(), "transpose": True, "join": pd.read_csv(SHEET, index_col=0)},
         lambda: {"data": otus(index_col=0), "transpose": True, "join": str(SHEET)},
+        lambda: {
+            "data": as_parquet(otus(), "otus.parquet"),
+            "transpose": True,
+            "join": as_parquet(pd.read_csv(SHEET), "sheet.parquet"),
+        },
         lambda: {"data": samples(), "join": {"path": pd.read_csv(SHEET), "on": "sample"}},
     ],
 )
