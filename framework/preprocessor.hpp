@@ -12,7 +12,7 @@ namespace pare {
 /// Transforms each row of a spectrum, before any selection.
 class Preprocessor : public Component {
  public:
-  using Component::Component;
+  explicit Preprocessor(Tasks tasks = kAllTasks) : Component(tasks) {}
 
   /// What it must learn from the training rows, if anything.
   virtual State fit(const Matrix& /*x*/) const { return {}; }

@@ -81,7 +81,8 @@ class Scorer : public Component {
 /// Weighs features without fitting a model.
 class Filter : public Scorer {
  public:
-  explicit Filter(const ScorerTraits& traits = {}) : Scorer(traits) { traits_.several_targets = true; }
+  /// One for numbers also serves survival, through Target::values.
+  explicit Filter(ScorerTraits traits = {}) : Scorer(completed(traits)) {}
 
   virtual Weights filter(const Samples& samples) const = 0;
   /// Under scores_subsets.
@@ -91,6 +92,13 @@ class Filter : public Scorer {
   /// gets a few samples of the rows, drawn by their weights.
   Weights weigh(const Samples& samples) const;
   Weights weigh(const Problem& problem) const final;
+
+ private:
+  static ScorerTraits completed(ScorerTraits traits) {
+    if (traits.tasks.contains(Task::kRegression)) traits.tasks = traits.tasks.with(Task::kSurvival);
+    traits.several_targets = true;
+    return traits;
+  }
 };
 
 }  // namespace pare

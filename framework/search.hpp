@@ -6,6 +6,7 @@
 #include "framework/core/random.hpp"
 #include "framework/scorer.hpp"
 #include "framework/search/archive.hpp"
+#include "framework/search/findings.hpp"
 #include "framework/search/journal.hpp"
 #include "framework/search/problem.hpp"
 
@@ -75,8 +76,8 @@ class Search : public SearchSpace {
   /// Weighs subsets on the training rows of a fold, or of kAllRows.
   Weigher weigher(int fold = kAllRows);
 
-  /// Weights of every feature, for the results.
-  void report(Weights weights);
+  /// Weights of every feature, and the evidence of any tests, for the results.
+  void report(Weights weights, Findings findings = {});
   /// The strategy's latest ranking, and how much of it to take should time run out before a size is chosen.
   /// One thread calls it.
   void offer(Ranking ranking, int size);

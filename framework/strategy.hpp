@@ -30,10 +30,11 @@ struct Effort {
 /// What a strategy declares of itself.
 struct StrategyTraits {
   Needs needs = Needs::kMerits;
-  Tasks tasks = kClassesAndNumbers;
+  Tasks tasks = kAllTasks;
   bool never_repeats = false;  ///< it proposes no subset twice, and so need not pay for remembering them
   bool reports_front = false;  ///< the results list the subsets that no other beats in both score and size
   bool nests = false;  ///< its best subset of each size is what it would keep, were that size asked for
+  bool tests = false;  ///< it accepts each feature by a test, and so by default may accept none
 };
 
 /// A way to propose subsets: a plain loop over a Search.

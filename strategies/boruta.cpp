@@ -69,7 +69,7 @@ struct History {
 class Boruta : public Strategy {
  public:
   explicit Boruta(Parameters& p)
-      : Strategy({.needs = Needs::kWeights}),
+      : Strategy({.needs = Needs::kWeights, .tests = true}),
         rounds_(p.whole("iterations", 100, {.min = 1, .max = 1000}, "the most fits")),
         alpha_(p.real("alpha", 0.01, kShare, "significance of a decision, after Bonferroni's correction")) {}
 
@@ -80,16 +80,22 @@ class Boruta : public Strategy {
   Subset run(Search& search) const override {
     return settle_size(search, [&](int fold) {
       History history{std::vector<Weights>(search.features()), std::vector<int>(search.features())};
-      const Subset accepted = relevant(search, fold, history);
+      const auto [confirmed, tentative] = decide(search, fold, history);
       Weights standing = history.standing();
-      if (fold == kAllRows) search.report(standing);
+      if (fold == kAllRows) search.report(standing, {.confirmed = confirmed, .tentative = tentative});
+      // The package's rough fix of those that are still undecided.
+      Subset accepted = tentative;
+      std::erase_if(accepted,
+                    [&](int j) { return !beats(middle_of(history.weights[j]), middle_of(history.bars)); });
+      accepted = united(accepted, confirmed);
       for (const int j : accepted) standing[j] += 1;
       return Cutoff{ranked(search, standing), size_of(accepted)};
     });
   }
 
  private:
-  Subset relevant(Search& search, int fold, History& history) const {
+  /// The confirmed features, and those that are still undecided.
+  std::pair<Subset, Subset> decide(Search& search, int fold, History& history) const {
     const Problem problem = search.problem().within(fold);
     Random random = search.random().fork(fold);
     Subset undecided = search.free();
@@ -124,10 +130,7 @@ class Boruta : public Strategy {
       in_play = without(in_play, losers);
       undecided = without(undecided, united(winners, losers));
     }
-    // The package's rough fix of those that are still undecided.
-    std::erase_if(undecided,
-                  [&](int j) { return !beats(middle_of(history.weights[j]), middle_of(history.bars)); });
-    return united(confirmed, undecided);
+    return {confirmed, undecided};
   }
   int rounds_;
   double alpha_;

@@ -66,9 +66,9 @@ Weights earliness(const Path& path, int features) {
 Subset settle_size(Search& search, const std::function<Cutoff(int)>& rank) {
   const Limits& limits = search.limits();
   auto [ranking, accepted, ordered] = rank(kAllRows);
-  const int size = std::clamp(size_of(limits.keep) + accepted, limits.min, limits.max);
+  const int size = std::clamp(size_of(limits.keep) + accepted, limits.fewest(), limits.max);
   ranking.resize(std::min(std::max(size, size_of(limits.keep) + ordered), size_of(ranking)));
-  if (limits.size_rule == SizeRule::kBest) return answer_with(search, ranking, size);
+  if (limits.size_rule == SizeRule::kBest || size == 0) return answer_with(search, ranking, size);
   search.offer(ranking, size);
   return answer_with(
       search, ranking,

@@ -1,10 +1,11 @@
-// Best subsets for linear and logistic regression. Losses are deviances, which have no unit: for a number,
-// n log(mean squared residual). The paper's threshold then holds as if the noise had a variance of 1.
+// Best subsets for linear, logistic and Cox regression. Losses are deviances, which have no unit: for a
+// number, n log(mean squared residual). The paper's threshold then holds as if the noise had a variance of 1.
 
 #include <algorithm>
 #include <cmath>
 
 #include "framework/core/parallel.hpp"
+#include "framework/data/risk_sets.hpp"
 #include "framework/search/scorers.hpp"
 #include "framework/strategy.hpp"
 #include "strategies/ranking.hpp"
@@ -33,6 +34,7 @@ class Regression {
       : samples_(std::move(samples)),
         // The slight penalty keeps the coefficients finite where classes can be separated.
         model_(target().classification() ? AnyScorer("logistic", {{"c", "1000"}}).model()
+               : target().survival()     ? AnyScorer("cox", {{"alpha", "1e-3"}}).model()
                                          : AnyScorer("linear").model()),
         weights_(target().training_weights_or_ones()),
         rows_(effective_rows(weights_)),
@@ -60,6 +62,7 @@ class Regression {
       means = fitted->predict(own.matrix());
       if (target().classification()) means = probabilities(means, Output::kLogits);
     }
+    if (target().survival()) return by_partial_likelihood(std::move(fit), means);
     fit.slopes = weights_.asDiagonal() * (y - means);
     if (target().classification()) {
       fit.deviance =
@@ -100,6 +103,15 @@ class Regression {
   }
 
  private:
+  ActiveFit by_partial_likelihood(ActiveFit fit, const Vector& risks) const {
+    const RiskSets sets(target());
+    const PartialLikelihood likelihood(sets, risks);
+    fit.deviance = 2 * weights_.dot(likelihood.losses());
+    fit.curvatures = weights_.cwiseProduct(likelihood.expected());
+    fit.slopes = weights_.cwiseProduct(target().events) - fit.curvatures;
+    return fit;
+  }
+
   static void keep_second_logit(ActiveFit& fit) {
     if (!fit.active.empty()) fit.coefficients = (fit.coefficients.col(1) - fit.coefficients.col(0)).eval();
     fit.slopes = fit.slopes.col(1).eval();
@@ -210,7 +222,8 @@ class Splicing : public Strategy {
 
 const Registration<Strategy, Splicing> kSplicing(
     {.name = "splicing",
-     .summary = "seeks the best subset for linear or logistic regression, by exchanging features in bulk",
+     .summary =
+         "seeks the best subset for linear, logistic or Cox regression, by exchanging features in bulk",
      .source =
          "Zhu, Wen, Zhu, Zhang and Wang (2020), A polynomial algorithm for best-subset selection problem"});
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "framework/core/parallel.hpp"
 #include "framework/search/problem.hpp"
@@ -12,7 +13,7 @@ namespace {
 class StabilitySelection : public Strategy {
  public:
   explicit StabilitySelection(Parameters& p)
-      : Strategy({.needs = Needs::kWeights}),
+      : Strategy({.needs = Needs::kWeights, .tests = true}),
         subsamples_(p.whole("subsamples", 100, {.min = 2, .max = 10'000}, "random halves of the rows")),
         threshold_(p.real("threshold", 0.6, kShare, "the share of them in which a feature must be chosen")),
         each_(p.whole_or_auto("each", kAuto, {.min = 1},
@@ -25,7 +26,7 @@ class StabilitySelection : public Strategy {
   Subset run(Search& search) const override {
     return settle_size(search, [&](int fold) {
       const Weights shares = selection_shares(search, fold);
-      if (fold == kAllRows) search.report(shares);
+      if (fold == kAllRows) search.report(shares, {.error_bound = error_bound(pick(shares, search.free()))});
       const auto stable =
           std::ranges::count_if(search.free(), [&](int j) { return shares[j] >= threshold_; });
       return Cutoff{ranked(search, shares), static_cast<int>(stable)};
@@ -33,6 +34,13 @@ class StabilitySelection : public Strategy {
   }
 
  private:
+  /// The paper's Theorem 1, for the mean number of features that a half chose. It needs a threshold above a
+  /// half.
+  std::optional<double> error_bound(const Weights& shares) const {
+    if (threshold_ <= 0.5 || shares.empty()) return std::nullopt;
+    return std::pow(std::reduce(shares.begin(), shares.end()), 2) / ((2 * threshold_ - 1) * size_of(shares));
+  }
+
   /// The share of the halves of a fold's training rows in which each feature is chosen.
   Weights selection_shares(Search& search, int fold) const {
     const Problem problem = search.problem().within(fold);

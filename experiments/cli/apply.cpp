@@ -114,7 +114,7 @@ void apply_pipeline(const Invocation& invocation) {
     std::istringstream names(list);
     for (std::string name; std::getline(names, name, ',');) shown.push_back(name);
   }
-  const bool computes = predict || !stored->extractor.name.empty();
+  const bool computes = predict || (!stored->extractor.name.empty() && !stored->encoder.codes.empty());
   if (!computes) std::ranges::transform(stored->encoder.codes, std::back_inserter(shown), &FeatureCode::name);
   const input::NewRows rows =
       input::read_new_rows(invocation.operands[1], read_options_of(invocation), stored->origin, data.reading,
@@ -133,8 +133,8 @@ void apply_pipeline(const Invocation& invocation) {
   std::vector<Column> computed;
   if (computes) computed = predict ? predictions_of(*stored, rows) : components_of(*stored, rows);
   for (const Column& column : computed) output.push_back({column.name, &column, nullptr});
-  if (stored->constant.size() > 0)
-    add_note("no features are recommended, since none was shown to predict the target");
+  if (stored->encoder.codes.empty())
+    add_note("no features are kept, since none was shown to predict the target");
   if (!output.empty()) print_columns(output, table.rows());
   if (predict && std::cout.flush()) report_scores(data, stored->origin, table, computed);
 }

@@ -6,6 +6,7 @@
 
 #include "experiments/cli/options.hpp"
 #include "experiments/input/columns.hpp"
+#include "experiments/report/evidence.hpp"
 #include "experiments/report/text.hpp"
 #include "experiments/study/plan.hpp"
 
@@ -14,7 +15,9 @@ namespace {
 
 constexpr std::size_t kMostShown = 8;
 
-std::string target_text(const Dataset& data) {
+std::string target_text(const DataPlan& set) {
+  const Dataset& data = set.data;
+  if (data.task == Task::kSurvival) return report::survival_text(data.targets, set.reading);
   if (data.task != Task::kClassification) return listed(input::names_of(data.targets), kMostShown);
   const Column& target = data.targets.front();
   std::vector<std::string> classes;
@@ -30,7 +33,7 @@ std::string target_text(const Dataset& data) {
 report::TextRows column_rows(const DataPlan& set) {
   report::TextRows rows{{"file", set.reading.how},
                         {"task", fmt::format("{} ({})", name_of(set.data.task), set.reading.task_reason)},
-                        {"target", target_text(set.data)}};
+                        {"target", target_text(set)}};
   const auto add = [&](const char* title, const std::vector<std::string>& names) {
     if (!names.empty())
       rows.push_back({title, fmt::format("{}: {}", with_commas(size_of(names)), listed(names, kMostShown))});
@@ -74,11 +77,12 @@ report::TextRows method_rows(const DataPlan& set) {
   for (const Method& method : set.methods) {
     const Limits& limits = method.limits;
     const std::string scorer = method.scorer_or_model()->name();
-    rows.push_back(
-        {method.label, method.strategy->name(), method.strategy->needs() <= Needs::kRows ? "-" : scorer,
-         method.model->name(),
-         limits.fixed() ? std::to_string(limits.min) : fmt::format("{} to {}", limits.min, limits.max),
-         with_commas((std::ssize(set.test_splits) + 1) * method.runs), effort_text(method, set.shape)});
+    rows.push_back({method.label, method.strategy->name(),
+                    method.strategy->needs() <= Needs::kRows ? "-" : scorer, method.model->name(),
+                    limits.fewest() == limits.max ? std::to_string(limits.min)
+                                                  : fmt::format("{} to {}", limits.fewest(), limits.max),
+                    with_commas((std::ssize(set.test_splits) + 1) * method.runs),
+                    effort_text(method, set.shape)});
   }
   return rows;
 }
@@ -92,7 +96,8 @@ void check_experiment(const Invocation& invocation) {
                              counted(set.data.rows(), "row"), counted(set.shape.features, "feature"),
                              report::aligned(column_rows(set), "ll"),
                              report::aligned(method_rows(set), "llllrrr"));
-    for (const Method& method : set.methods) searches += method.runs * (std::ssize(set.test_splits) + 1);
+    for (const Method& method : set.methods)
+      searches += method.runs * (std::ssize(set.test_splits) * (plan.study.permutations + 1) + 1);
   }
   std::cout << fmt::format("The experiment is valid: {} planned.\n", counted(searches, "search", "searches"));
 }
@@ -103,7 +108,7 @@ Command check_command() {
   return {"check",
           {"EXPERIMENT.yaml|DATA"},
           "validate it, and show how the data is read and the work planned",
-          {target_option(), transpose_option(), join_option(), set_option()},
+          {target_option(), event_option(), transpose_option(), join_option(), set_option()},
           check_experiment};
 }
 

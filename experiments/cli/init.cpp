@@ -26,7 +26,7 @@ Command init_command() {
   return {"init",
           {"DATA"},
           "print the default experiment for a table, as commented YAML",
-          {target_option(), transpose_option(), join_option(), set_option()},
+          {target_option(), event_option(), transpose_option(), join_option(), set_option()},
           print_default_experiment};
 }
 

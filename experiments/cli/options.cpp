@@ -40,6 +40,13 @@ config::Experiment experiment_on_table(const Invocation& invocation, bool spelle
   config::override_key(
       experiment, "data.target",
       targets.size() == 1 ? config::Node::of(targets.front()) : config::Node::list_of(targets));
+  if (const auto event = invocation.value("event")) {
+    if (targets.size() > 1) throw UserError("--event goes with one --target, the time");
+    config::Node survival = config::Node::empty_map();
+    survival.put("time", config::Node::of(targets.front()));
+    survival.put("event", config::Node::of(*event));
+    config::override_key(experiment, "data.target", survival);
+  }
   apply_layout(experiment, invocation);
   // Changes to methods, and to the model's parameters, apply to the default ones, which need the data first.
   const auto late = [](const std::string& assignment) {
@@ -55,6 +62,7 @@ config::Experiment experiment_on_table(const Invocation& invocation, bool spelle
 
 config::Node given_experiment(const Invocation& invocation) {
   const std::filesystem::path path = invocation.operands.front();
+  if (invocation.has("event")) throw UserError("--event goes with a table and --target, its time");
   if (input::names_a_table(path))
     throw UserError(fmt::format("{} is a table, so --target must name the column to predict", path.string()));
   config::Node experiment = config::load_yaml(path);

@@ -15,6 +15,11 @@ inline Option target_option() {
           "the column to predict, in a table given in place of an experiment; may be repeated", true};
 }
 
+inline Option event_option() {
+  return {"event", "COLUMN",
+          "for survival: the column that says whether the target's time ended in an event"};
+}
+
 inline Option transpose_option() {
   return {"transpose", "", "the table has features in rows and samples in columns"};
 }

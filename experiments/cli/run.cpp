@@ -69,6 +69,7 @@ Command run_command() {
           "compare the experiment's methods and write the results folder",
           {out_option(),
            target_option(),
+           event_option(),
            transpose_option(),
            join_option(),
            set_option(),

@@ -151,6 +151,7 @@ Command submit_command() {
           {{"jobs", "N", "how many tasks share the searches"},
            out_option(),
            target_option(),
+           event_option(),
            transpose_option(),
            join_option(),
            set_option(),

@@ -17,6 +17,13 @@ char read_mark(const Node& node, const std::map<std::string, char>& names, std::
   return text.front();
 }
 
+input::Roles read_survival(const Node& target) {
+  target.allow({"time", "event"});
+  return {.target = {target.require("time").text(), target.require("event").text()},
+          .task = Task::kSurvival,
+          .task_reason = "the target has a time and an event"};
+}
+
 input::Grouping read_grouping(const Node& node) {
   if (node.is("none")) return {.none = true};
   if (!node.is_map()) return {.column = node.text()};
@@ -100,7 +107,7 @@ input::ReadOptions read_options(const Node& data) {
 
 input::Roles read_roles(const Node& data) {
   const Node& target = data.require("target");
-  input::Roles roles{.target = target.texts()};
+  input::Roles roles = target.is_map() ? read_survival(target) : input::Roles{.target = target.texts()};
   if (roles.target.empty()) target.expected("a column's name or position");
   if (const Node* ignore = data.find("ignore")) roles.ignore = ignore->texts();
   if (const Node* include = data.find("include")) roles.include = include->texts();
@@ -113,8 +120,11 @@ input::Roles read_roles(const Node& data) {
   if (const Node* weights = data.find("weights")) roles.weights = weights->text();
   if (const Node* spectrum = data.find("spectrum")) roles.spectrum = spectrum->texts();
   if (const Node* positive = data.find("positive")) roles.positive = positive->text();
-  if (const Node* task = data.find("task"))
+  if (const Node* task = data.find("task")) {
     roles.task = task->enumerator<Task>({kTaskNames.begin(), kTaskNames.end()});
+    if (target.is_map() && roles.task != Task::kSurvival)
+      task->expected("survival, since the target has a time and an event");
+  }
   return roles;
 }
 

@@ -67,7 +67,7 @@ Tolerance read_tolerance(const Node& node) {
 
 Study read_study(Node& keys) {
   keys.allow({"data", "methods", "name", "model", "metric", "scale", "cv", "budget", "seed", "runs",
-              "control", "tolerance", "preprocess", "class_weight"});
+              "control", "tolerance", "preprocess", "class_weight", "permutations"});
   expand_sweeps(keys);
   Study study{.name = read_experiment_name(keys),
               .metric = read_metric(keys),
@@ -76,6 +76,8 @@ Study read_study(Node& keys) {
               .source = std::make_shared<KeyTree>(keys)};
   read_inherited_keys(keys, study);
   if (const Node* seed = keys.find("seed")) study.seed = seed->whole({.min = 0});
+  if (const Node* shuffles = keys.find("permutations"))
+    study.permutations = shuffles->count(kPermutationCounts);
   if (const Node* control = keys.find("control")) study.control = control->text();
   if (const Node* tolerance = keys.find("tolerance")) study.tolerance = read_tolerance(*tolerance);
   if (const Node* methods = keys.find("methods")) {

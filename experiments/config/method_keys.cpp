@@ -42,7 +42,7 @@ Sizes read_sizes(const Node& node) {
   if (!node.is_map()) node.expected("a number, or a map such as {min: 2, max: 30}");
   node.allow({"min", "max"});
   Sizes sizes;
-  if (const Node* min = node.find("min")) sizes.min = min->count();
+  if (const Node* min = node.find("min")) sizes.min = min->count({.min = 0});
   if (const Node* max = node.find("max")) sizes.max = max->count();
   return sizes;
 }

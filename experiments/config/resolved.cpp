@@ -46,6 +46,12 @@ Node resolved_data(Node node, const DataPlan& set) {
   node.put("name", Node::of(set.name));
   node.put("target",
            targets.size() == 1 ? Node::of(targets[0].name) : Node::list_of(input::names_of(targets)));
+  if (set.data.task == Task::kSurvival) {
+    Node& target = node.put("target", Node::empty_map());
+    target.put("time", Node::of(targets[0].name));
+    target.put("event", Node::of(targets[1].name));
+    node.put("positive", Node::of(set.reading.event));
+  }
   node.put("task", Node::of(name_of(set.data.task)));
   if (targets[0].levels.size() == 2) node.put("positive", Node::of(targets[0].levels[1]));
   return node;
@@ -57,7 +63,7 @@ Node settings_of(const Method& method, const DataPlan& set) {
   node.put("strategy", resolved_component(*method.strategy));
   if (method.scorer) node.put("scorer", resolved_component(*method.scorer));
   Node& sizes = node.put("features", Node::empty_map());
-  sizes.put("min", number_node(method.limits.min));
+  sizes.put("min", number_node(method.limits.may_be_empty ? 0 : method.limits.min));
   sizes.put("max", number_node(method.limits.max));
   node.put("size_rule", Node::of(kSizeRuleNames[static_cast<int>(method.limits.size_rule)]));
   node.put("keep", Node::list_of(pick(input::names_of(set.data.features),
@@ -157,6 +163,7 @@ std::string resolved_experiment(const Plan& plan, const Node& experiment) {
   root.put("cv", resolved_cv(plan, experiment));
   root.put("budget", budget_node(plan.study.budget));
   root.put("seed", number_node(plan.study.seed));
+  if (plan.study.permutations > 0) root.put("permutations", number_node(plan.study.permutations));
   if (!plan.study.control.empty()) root.put("control", Node::of(plan.study.control));
   if (const Node* tolerance = experiment.find("tolerance")) root.put("tolerance", *tolerance);
   Node& methods = root.put("methods", Node::empty_map());

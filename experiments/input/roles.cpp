@@ -13,6 +13,7 @@
 #include "experiments/input/identifiers.hpp"
 #include "experiments/input/labels.hpp"
 #include "experiments/input/subjects.hpp"
+#include "experiments/input/survival.hpp"
 #include "experiments/input/transposed.hpp"
 #include "experiments/input/warnings.hpp"
 #include "framework/core/error.hpp"
@@ -28,6 +29,7 @@ std::pair<Task, std::string> decide_task(const std::vector<Column>& targets, con
   constexpr int kPerhapsClasses = 20;
   constexpr int kRowsPerPlausibleClass = 5;
   if (roles.task) return {*roles.task, roles.task_reason};
+  if (implied == kSurvival) return {kSurvival, "the metric or model implies it"};
   if (targets.size() > 1) return {kRegression, "there are several targets"};
   const Column& target = targets.front();
   if (target.categorical()) return {kClassification, "the target is a category"};
@@ -330,6 +332,8 @@ std::pair<Dataset, Reading> RoleAssignment::finish() && {
   std::tie(data.task, reading_.task_reason) = decide_task(data.targets, roles_, hints_.task);
   if (data.task == Task::kClassification) {
     settle_classes(data.targets, roles_.positive);
+  } else if (data.task == Task::kSurvival) {
+    reading_.event = settle_survival(data.targets, roles_.positive, table_.places());
   } else {
     check_responses(data.targets, roles_);
   }
@@ -341,6 +345,9 @@ std::pair<Dataset, Reading> RoleAssignment::finish() && {
       reading_.set_aside.push_back({columns[j].name, reasons_[j]});
     }
   }
+  if (data.task == Task::kRegression && data.targets.size() == 1 && !roles_.task && !hints_.task &&
+      !roles_.trusts_columns)
+    require_uncensored(data.targets.front(), data.features);
   data.feature_groups = group_features(data.features, roles_.feature_groups);
   data.spectrum = find_spectrum(data.features, roles_.spectrum, table_.joined);
   note_joined(data.features);

@@ -11,7 +11,8 @@ namespace pare::input {
 
 /// What a study says of a table's columns.
 struct Roles {
-  std::vector<std::string> target;  ///< names, or else positions: 1 is first, -1 last
+  /// Names, or else positions: 1 is first, -1 last. For the task survival, the time and then the event.
+  std::vector<std::string> target;
   std::vector<std::string> ignore;
   std::vector<std::string> include;  ///< features even if they look like identifiers
   std::vector<std::string> categorical;
@@ -55,6 +56,7 @@ struct Reading {
   /// Each row's position among the rows of the file, from 0. It skips those that had no target.
   std::vector<int> row_numbers;
   std::vector<std::string> notes;
+  std::string event;  ///< for survival: the value of the event column that stands for one
 
   /// "id (a row counter)", ...
   std::vector<std::string> set_aside_with_reasons() const;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "experiments/report/evidence.hpp"
 #include "experiments/report/tables.hpp"
 
 namespace pare::report {
@@ -33,6 +34,7 @@ std::string selection_text(const DataOutcome& outcome) {
   if (outcome.methods.empty()) return "";
   const MethodOutcome& best = outcome.best();
   const Selection& final = best.final->selection;
+  if (final.features.empty()) return "";
   return wrapped(fmt::format("Final selection of {} ({}{}):", best.name,
                              counted(size_of(final.features), "feature"),
                              chosen_text(final.setting, final.setting_words)),
@@ -44,8 +46,14 @@ std::string selection_text(const DataOutcome& outcome) {
 
 std::string comparison_text(const Results& results) {
   std::string text;
-  for (const DataOutcome& outcome : results.datasets)
+  for (const DataOutcome& outcome : results.datasets) {
     text += (text.empty() ? "" : "\n") + table_text(table_of(outcome), selection_text(outcome));
+    // The files have the tables of every method.
+    const std::vector<TextTable> tables = feature_tables(outcome);
+    if (!tables.empty())
+      text += "\n" + printable(tables.front().title) + "\n" + wrapped(tables.front().caption, "") + "\n" +
+              aligned(tables.front().rows, "lr");
+  }
   return results.overall ? text + "\n" + table_text(table_of(*results.overall), "") : text;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "experiments/report/evidence.hpp"
 #include "experiments/report/methods_paragraph.hpp"
 #include "experiments/report/prose.hpp"
 #include "experiments/report/tables.hpp"
@@ -27,6 +28,7 @@ std::vector<TextTable> all_tables(const Results& results) {
     tables.push_back(table_of(outcome));
     if (TextTable splits = split_table(outcome, kMostSplits); !splits.rows.empty())
       tables.push_back(std::move(splits));
+    tables.append_range(feature_tables(outcome));
   }
   if (results.overall) tables.push_back(table_of(*results.overall));
   return tables;

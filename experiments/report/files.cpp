@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "experiments/report/csv_writer.hpp"
+#include "experiments/report/evidence.hpp"
 #include "experiments/report/json.hpp"
 #include "experiments/report/list_curves.hpp"
 
@@ -54,15 +55,20 @@ std::string selected_cell(const DataSummary& data, const JobRecord& record) {
 }
 
 void write_summary(CsvWriter csv, Outcomes outcomes) {
-  csv.row("dataset", "method", "metric", "test_mean", "test_std", "search_score", "features", "evaluations",
-          "seconds", "final_search_score", "final_features", "final_selected", "stability", "optimism",
-          "runs", "runs_std", "runs_best", "runs_worst");
+  const bool shuffled = outcomes.front().data->permutations > 0;
+  csv.cells("dataset", "method", "metric", "test_mean", "test_std", "search_score", "features", "evaluations",
+            "seconds", "final_search_score", "final_features", "final_selected", "stability", "optimism",
+            "runs", "runs_std", "runs_best", "runs_worst");
+  if (shuffled) csv.cell("p_chance");
+  csv.end_row();
   for_each_method(outcomes, [&](const DataSummary& data, const MethodOutcome& method) {
     const Selection& final = method.final->selection;
-    csv.row(data.name, method.name, data.metric->name(), method.test_mean, method.test_deviation,
-            method.search_score, method.features, method.evaluations, method.seconds, final.search_score,
-            final.features.size(), selected_cell(data, *method.final), method.stability, method.optimism,
-            method.finals.size(), method.runs.deviation, method.runs.best, method.runs.worst);
+    csv.cells(data.name, method.name, data.metric->name(), method.test_mean, method.test_deviation,
+              method.search_score, method.features, method.evaluations, method.seconds, final.search_score,
+              final.features.size(), selected_cell(data, *method.final), method.stability, method.optimism,
+              method.finals.size(), method.runs.deviation, method.runs.best, method.runs.worst);
+    if (shuffled) csv.cell(method.p_chance);
+    csv.end_row();
   });
 }
 
@@ -136,27 +142,54 @@ void write_frequencies(CsvWriter csv, Outcomes outcomes) {
   });
 }
 
+void write_evidence(CsvWriter csv, Outcomes outcomes) {
+  csv.row("dataset", "method", "feature", "final", "q_value", "decision");
+  for_each_method(outcomes, [&](const DataSummary& data, const MethodOutcome& method) {
+    const Selection& final = method.final->selection;
+    for (int j = 0; j < size_of(data.features); ++j) {
+      const double q = final.findings.q_values.empty() ? kNoFigure : final.findings.q_values[j];
+      const std::string_view decision = decision_on(final.findings, j);
+      if (q < 1 || !decision.empty())
+        csv.row(data.name, method.name, data.features[j], contains(final.features, j) ? 1 : 0, q, decision);
+    }
+  });
+}
+
+bool any_survival(Outcomes outcomes) {
+  return std::ranges::any_of(
+      outcomes, [](const DataOutcome& outcome) { return outcome.data->task == Task::kSurvival; });
+}
+
 void write_coefficients(CsvWriter csv, Outcomes outcomes) {
-  csv.row("dataset", "method", "output", "column", "coefficient");
-  const auto write = [&](const DataSummary& data, const std::string& label, const auto& fitted) {
+  const auto end_row = [&, survival = any_survival(outcomes)](auto hazard_ratio) {
+    if (survival) csv.cell(hazard_ratio);
+    csv.end_row();
+  };
+  csv.cells("dataset", "method", "output", "column", "coefficient");
+  end_row("hazard_ratio");
+  const auto write = [&](const DataSummary& data, const MethodOutcome& method, const std::string& label,
+                         const auto& fitted) {
     const Description& fit = fitted.description;
     const std::vector<std::string> outputs = data.outputs();
+    const bool of_hazards = has_hazard_ratios(data, method.name);
     for (Index t = 0; t < fit.coefficients.cols(); ++t) {
-      csv.row(data.name, label, outputs[t], "(intercept)", fit.intercept(t));
-      for (Index j = 0; j < fit.coefficients.rows(); ++j)
-        csv.row(data.name, label, outputs[t], fitted.columns[j], fit.coefficients(j, t));
+      csv.cells(data.name, label, outputs[t], "(intercept)", fit.intercept(t));
+      end_row(kNoFigure);
+      for (Index j = 0; j < fit.coefficients.rows(); ++j) {
+        csv.cells(data.name, label, outputs[t], fitted.columns[j], fit.coefficients(j, t));
+        end_row(of_hazards ? std::exp(fit.coefficients(j, t)) : kNoFigure);
+      }
     }
   };
   for_each_method(outcomes, [&](const DataSummary& data, const MethodOutcome& method) {
-    write(data, method.name, *method.final);
+    write(data, method, method.name, *method.final);
   });
   for (const DataOutcome& outcome : outcomes) {
     const std::optional<Recommendation>& advice = outcome.recommendation;
     if (!advice || advice->features.empty()) continue;
-    const JobRecord& final = *outcome.methods[advice->method].final;
-    if (advice->features != final.selection.features)
-      write(*outcome.data, kRecommendationLabel,
-            *std::ranges::find(final.shorter_fits, advice->size, &ShorterFit::size));
+    const MethodOutcome& method = outcome.methods[advice->method];
+    if (advice->features != method.final->selection.features)
+      write(*outcome.data, method, kRecommendationLabel, recommended_fit(outcome));
   }
 }
 
@@ -182,7 +215,7 @@ void write_loadings(CsvWriter csv, Outcomes outcomes) {
 /// The columns of predictions.csv that depend on the tasks. Data sets share them, and leave empty what is not
 /// theirs.
 struct PredictionColumns {
-  explicit PredictionColumns(Outcomes outcomes) : held_out(outcomes) {
+  explicit PredictionColumns(Outcomes outcomes) : held_out(outcomes), event(any_survival(outcomes)) {
     for (const DataOutcome& outcome : outcomes) {
       relative_error = relative_error || outcome.data->task == Task::kRegression;
       for (const std::string& label : outcome.data->targets.front().levels) {
@@ -192,6 +225,7 @@ struct PredictionColumns {
   }
 
   HeldOutColumn held_out;
+  bool event;
   bool relative_error = false;
   std::vector<std::string> classes;
 };
@@ -212,6 +246,7 @@ void write_classes(std::ostream& out, const PredictionColumns& columns, const Da
               target.name, target.levels[static_cast<int>(target.values[rows[i]])],
               target.levels[guesses[i]]);
     if (columns.relative_error) csv.cell(kNoFigure);
+    if (columns.event) csv.cell(kNoFigure);
     for (const Index own : own_class) csv.cell(own < chances.cols() ? chances(i, own) : kNoFigure);
     csv.cell(record.id.run + 1);
     columns.held_out.end_row(csv, data, record.id.split);
@@ -222,13 +257,16 @@ void write_responses(std::ostream& out, const PredictionColumns& columns, const 
                      const JobRecord& record) {
   const Rows& rows = data.test_splits[record.id.split].validation;
   const Matrix predictions = record.predicted();
+  const bool survival = data.task == Task::kSurvival;
   write_rows(out, size_of(rows), 8 * size_of(data.targets), [&](CsvWriter& csv, int i) {
-    for (int t = 0; t < size_of(data.targets); ++t) {
+    for (int t = 0; t < predictions.cols(); ++t) {
       const double actual = data.targets[t].values[rows[i]];
       const double guess = predictions(i, t);
       csv.cells(data.name, data.methods[record.id.method].label, record.id.split + 1,
-                data.row_number(rows[i]), data.targets[t].name, actual, guess,
-                actual == 0 ? kNoFigure : (guess - actual) / std::abs(actual));
+                data.row_number(rows[i]), data.targets[t].name, actual, guess);
+      if (columns.relative_error)
+        csv.cell(actual == 0 || survival ? kNoFigure : (guess - actual) / std::abs(actual));
+      if (columns.event) csv.cell(survival ? data.targets.back().values[rows[i]] : kNoFigure);
       for (int c = 0; c < size_of(columns.classes); ++c) csv.cell(kNoFigure);
       csv.cell(record.id.run + 1);
       columns.held_out.end_row(csv, data, record.id.split);
@@ -240,6 +278,7 @@ void write_predictions(CsvWriter csv, Outcomes outcomes) {
   const PredictionColumns columns(outcomes);
   csv.cells("dataset", "method", "split", "row", "target", "actual", "prediction");
   if (columns.relative_error) csv.cell("relative_error");
+  if (columns.event) csv.cell("event");
   for (const std::string& label : columns.classes) csv.cell("probability_" + label);
   csv.cell("run");
   columns.held_out.end_headings(csv);
@@ -265,6 +304,15 @@ void write_class_curves(CsvWriter& csv, const DataSummary& data, std::string_vie
     point("calibration", predicted, observed, kNoFigure, share);
 }
 
+void write_survival_curves(CsvWriter& csv, const DataSummary& data, std::string_view method,
+                           const std::vector<SurvivalCurve>& curves) {
+  for (const SurvivalCurve& curve : curves) {
+    for (const auto& [time, survival, at_risk] : curve.steps)
+      csv.row(data.name, method, curve.name, "kaplan_meier", time, survival, kNoFigure,
+              1.0 * at_risk / curve.rows);
+  }
+}
+
 void write_curves(CsvWriter csv, Outcomes outcomes) {
   csv.row("dataset", "method", "class", "curve", "x", "y", "area", "share");
   for (const DataOutcome& outcome : outcomes) {
@@ -275,6 +323,9 @@ void write_curves(CsvWriter csv, Outcomes outcomes) {
     }
     for (const ClassCurves& curves : all.recommendation)
       write_class_curves(csv, *outcome.data, kRecommendationLabel, curves);
+    for (const MethodOutcome& method : outcome.methods)
+      write_survival_curves(csv, *outcome.data, method.name, risk_groups(*outcome.data, method));
+    write_survival_curves(csv, *outcome.data, kRecommendationLabel, recommended_risk_groups(outcome));
   }
 }
 
@@ -286,11 +337,17 @@ void as_csv(std::ostream& out, const Results& results) {
 }  // namespace
 
 std::vector<ResultFile> data_files() {
-  return {{"summary.csv", as_csv<write_summary>},         {"folds.csv", as_csv<write_folds>},
-          {"predictions.csv", as_csv<write_predictions>}, {"curves.csv", as_csv<write_curves>},
-          {"splits.csv", as_csv<write_splits>},           {"trace.csv", as_csv<write_trace>},
-          {"frequency.csv", as_csv<write_frequencies>},   {"coefficients.csv", as_csv<write_coefficients>},
-          {"loadings.csv", as_csv<write_loadings>},       {"results.json", write_results_json}};
+  return {{"summary.csv", as_csv<write_summary>},
+          {"folds.csv", as_csv<write_folds>},
+          {"predictions.csv", as_csv<write_predictions>},
+          {"curves.csv", as_csv<write_curves>},
+          {"splits.csv", as_csv<write_splits>},
+          {"trace.csv", as_csv<write_trace>},
+          {"frequency.csv", as_csv<write_frequencies>},
+          {"coefficients.csv", as_csv<write_coefficients>},
+          {"loadings.csv", as_csv<write_loadings>},
+          {"evidence.csv", as_csv<write_evidence>},
+          {"results.json", write_results_json}};
 }
 
 }  // namespace pare::report

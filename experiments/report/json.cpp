@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "experiments/report/evidence.hpp"
 #include "experiments/report/verdict.hpp"
 
 namespace pare::report {
@@ -47,6 +48,17 @@ void add_description(Json& json, const DataSummary& data, const JobRecord& recor
                               {"intercept", fit.intercept(t)},
                               {"coefficients", by_name(record.columns, fit.coefficients.col(t).data())}});
   }
+  if (fit.coefficients.size() > 0 && has_hazard_ratios(data, data.methods[record.id.method].label))
+    json["hazard_ratios"] = by_name(record.columns, Vector(fit.coefficients.array().exp()).data());
+}
+
+void add_findings(Json& json, const DataSummary& data, const Findings& findings) {
+  if (findings.fdr)
+    json.update({{"fdr", *findings.fdr}, {"q_values", by_name(data.features, findings.q_values.data())}});
+  if (findings.error_bound) json["error_bound"] = *findings.error_bound;
+  if (!findings.confirmed) return;
+  json["confirmed"] = pick(data.features, *findings.confirmed);
+  json["tentative"] = pick(data.features, findings.tentative);
 }
 
 Json final_json(const DataSummary& data, const JobRecord& record) {
@@ -54,6 +66,7 @@ Json final_json(const DataSummary& data, const JobRecord& record) {
   add_search(json, data, record);
   if (!record.selection.weights.empty())
     json["weights"] = by_name(data.features, record.selection.weights.data());
+  add_findings(json, data, record.selection.findings);
   add_description(json, data, record);
   if (!record.selection.by_size.empty()) json["measure"] = data.measure_of(record.selection).name;
   for (const auto& [features, score] : record.selection.front)
@@ -66,10 +79,13 @@ Json final_json(const DataSummary& data, const JobRecord& record) {
 
 Json test_json(const MethodOutcome& method) {
   if (method.splits.empty()) return nullptr;
-  return {{"mean", method.test_mean},
-          {"std", method.test_deviation},
-          {"optimism", method.optimism},
-          {"metrics", method.other_metrics}};
+  Json json{{"mean", method.test_mean},
+            {"std", method.test_deviation},
+            {"optimism", method.optimism},
+            {"metrics", method.other_metrics}};
+  if (!method.shuffled_scores.empty())
+    json.update({{"p_chance", method.p_chance}, {"shuffled_scores", method.shuffled_scores}});
+  return json;
 }
 
 Json size_json(const DataSummary& data, const MethodOutcome& method, const SizeScore& point) {
@@ -160,6 +176,7 @@ Json dataset_json(const DataOutcome& outcome) {
             {"rows", data.rows()}};
   for (const Column& target : data.targets) json["targets"].push_back(target.name);
   if (data.task == Task::kClassification) json["classes"] = data.targets.front().levels;
+  if (data.task == Task::kSurvival) json["events"] = std::ranges::count(data.targets.back().values, 1);
   json["features"] = data.features;
   if (!data.split_names.empty()) json["split_column"] = data.split_column;
   json["recommendation"] =

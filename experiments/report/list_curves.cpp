@@ -23,6 +23,12 @@ bool gives_probabilities(const DataSummary& data, const MethodOutcome& method, i
 
 }  // namespace
 
+std::vector<SurvivalCurve> recommended_risk_groups(const DataOutcome& outcome) {
+  if (!has_advice(outcome) || outcome.recommendation->features.empty()) return {};
+  return risk_groups(*outcome.data, outcome.methods[outcome.recommendation->method],
+                     outcome.recommendation->size);
+}
+
 ListCurves list_curves(const DataOutcome& outcome) {
   const DataSummary& data = *outcome.data;
   ListCurves all;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiments/study/outcome.hpp"
+#include "experiments/study/risk_groups.hpp"
 
 namespace pare::report {
 
@@ -12,5 +12,8 @@ struct ListCurves {
 };
 
 ListCurves list_curves(const DataOutcome& outcome);
+
+/// For survival; none unless there is a recommendation with features.
+std::vector<SurvivalCurve> recommended_risk_groups(const DataOutcome& outcome);
 
 }  // namespace pare::report

@@ -89,6 +89,10 @@ std::string selection_prose(const DataSummary& data, const MethodFamily& family,
   std::string text =
       fmt::format("selected {} by {}", family.either(std::bind_front(size_prose, std::cref(data))),
                   component_prose(family.uses(&MethodProtocol::strategy), "strategy", references));
+  // A rate is worth saying even if it is the default.
+  if (const auto rate = first.strategy.arguments.find("fdr");
+      rate != first.strategy.arguments.end() && !text.contains("fdr ="))
+    text += ", at a false discovery rate of " + rate->second;
   if (first.model_scores) text += ", guided by the model";
   if (!first.scorer.name.empty())
     text += ", guided by " + component_prose(family.uses(&MethodProtocol::scorer), "scorer", references);
@@ -114,7 +118,8 @@ Clauses setting_clauses(const DataSummary& data, const MethodFamily& family, Ref
                                "preprocessor", references);
   }
   return {
-      steps.empty() ? "" : fmt::format("the spectra were preprocessed by {}", fmt::join(steps, ", then by ")),
+      steps.empty() ? ""
+                    : fmt::format("the measurements were preprocessed by {}", fmt::join(steps, ", then by ")),
       data.protocol.recorded() ? family.either(scale_clause) : "",
       first.extractor.name.empty()
           ? ""

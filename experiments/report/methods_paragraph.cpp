@@ -33,6 +33,10 @@ std::string target_clause(const DataSummary& data) {
   switch (data.task) {
     case Task::kRegression:
       return "the task was regression of " + quoted_series(outputs);
+    case Task::kSurvival:
+      return fmt::format("the outcome was the right-censored time {}, with {} (coded by {})", target,
+                         counted(std::ranges::count(data.targets.back().values, 1), "event"),
+                         quoted_series({data.targets.back().name}));
     case Task::kClassification:
       break;
   }
@@ -191,6 +195,23 @@ Clauses on_tests(const Subject& subject) {
           : "")};
 }
 
+Clauses on_chance(const Subject& subject) {
+  if (subject.data.permutations == 0) return {};
+  return {fmt::format(
+      "each method was tested against chance by repeating its whole evaluation on {} of the outcome{}{}",
+      counted(subject.data.permutations, "permutation"),
+      subject.data.groups.empty() ? "" : " that respected the groups",
+      subject.references.cite(
+          "Ojala and Garriga (2010), Permutation tests for studying classifier performance"))};
+}
+
+Clauses on_survival(const Subject& subject) {
+  if (subject.data.task != Task::kSurvival) return {};
+  return {
+      "random splits were stratified by event, and the Cox likelihood took Efron's approximation for tied "
+      "times"};
+}
+
 Clauses on_recommendation(const Subject& subject) {
   if (!has_advice(subject.outcome)) return {};
   const std::string bootstrap = subject.references.cite(
@@ -205,8 +226,9 @@ Clauses on_recommendation(const Subject& subject) {
   return clauses;
 }
 
-constexpr std::array kTopics{on_data,       on_encoding,        on_methods, on_chosen_models,
-                             on_validation, on_final_selection, on_tests,   on_recommendation};
+constexpr std::array kTopics{on_data,       on_encoding,      on_methods,         on_chosen_models,
+                             on_validation, on_survival,      on_final_selection, on_tests,
+                             on_chance,     on_recommendation};
 
 /// Each clause once, with the data sets that it holds for unless those are all.
 Clauses across_data(const Results& results, Clauses (*topic)(const Subject&), References& references) {

@@ -50,6 +50,7 @@ PageValue page_dataset(const DataOutcome& outcome, PageDetail detail) {
          {"projection", rows.projection(method)},
          {"predictions", rows.predictions(method)},
          {"curves", page_curves(data, curves.methods[position], detail)},
+         {"riskGroups", page_risk_groups(risk_groups(data, method), detail)},
          {"confusion", rows.confusion(method)}});
   };
   return PageValue::object({{"name", data.name},
@@ -62,6 +63,8 @@ PageValue page_dataset(const DataOutcome& outcome, PageDetail detail) {
                             {"frequency", page_frequency(outcome)},
                             {"spectrum", page_spectrum(outcome, detail)},
                             {"rows", rows.shared()},
+                            {"time", data.task == Task::kSurvival ? data.targets.front().name : PageValue()},
+                            {"advisedRiskGroups", page_risk_groups(recommended_risk_groups(outcome), detail)},
                             {"advisedCurves", page_curves(data, curves.recommendation, detail)},
                             {"methods", PageValue::list(outcome.standing(), method_part)}});
 }

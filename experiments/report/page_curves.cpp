@@ -4,6 +4,21 @@
 
 namespace pare::report {
 
+PageValue page_risk_groups(const std::vector<SurvivalCurve>& curves, PageDetail detail) {
+  if (curves.empty()) return {};
+  return PageValue::list(curves, [&](const SurvivalCurve& curve) {
+    const auto step = [&](int i) {
+      const auto [time, survival, at_risk] = curve.steps[i];
+      return PageValue::list(std::array<PageValue, 3>{time, {survival, 3}, at_risk});
+    };
+    return PageValue::object(
+        {{"name", curve.name},
+         {"rows", curve.rows},
+         {"events", curve.events},
+         {"steps", PageValue::list(spaced_positions(size_of(curve.steps), detail.between(40, 200)), step)}});
+  });
+}
+
 PageValue page_curves(const DataSummary& data, const std::vector<ClassCurves>& curves, PageDetail detail) {
   constexpr int kDigits = 3;
   const auto line = [&](const Vector& heights) {

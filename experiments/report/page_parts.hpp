@@ -5,6 +5,7 @@
 
 #include "experiments/report/page_value.hpp"
 #include "experiments/study/outcome.hpp"
+#include "experiments/study/risk_groups.hpp"
 
 // The parts of the page's data. page/types.d.ts gives their shapes; a part that does not apply is null.
 
@@ -43,6 +44,7 @@ PageValue page_final_features(const DataSummary& data, const JobRecord& final);
 PageValue page_path(const DataSummary& data, const Path& path, PageDetail detail);
 
 PageValue page_curves(const DataSummary& data, const std::vector<ClassCurves>& curves, PageDetail detail);
+PageValue page_risk_groups(const std::vector<SurvivalCurve>& curves, PageDetail detail);
 PageValue page_shares(const Description& description);
 /// The parts that show rows: components, predictions and confusions. Rare classes are merged.
 class PageRows {

@@ -36,8 +36,8 @@ PageRows::PageRows(const DataSummary& data, PageDetail detail) : data_(&data), d
   std::erase_if(place_of_row, [](const Place& place) { return place.split == kFinal; });
   places_ = std::move(place_of_row);
 
-  if (data.task == Task::kRegression) {
-    targets_ = sequence(std::min(size_of(data.targets), kMostTargets));
+  if (data.task != Task::kClassification) {
+    targets_ = sequence(std::min(size_of(data.outputs()), kMostTargets));
     for (const int target : targets_) digits_.push_back(resolving_digits(data.targets[target].values));
     // A sample, since every n-th row could fall in step with a cycle in the file.
     const int most = detail.between(200, 1000) / size_of(targets_);
@@ -81,7 +81,7 @@ PageValue PageRows::shared() const {
       {{"count", places_.size()},
        {"numbers", PageValue::list(drawn_, [&](int i) { return data_->row_number(places_[i].row); })},
        {"targets", PageValue::list(targets_, actual)},
-       {"targetCount", data_->targets.size()},
+       {"targetCount", data_->task == Task::kSurvival ? 1 : data_->targets.size()},
        {"classes", PageValue::list(classes_)},
        {"classCount", class_of_label_.size()}});
 }
@@ -105,7 +105,7 @@ PageValue PageRows::projection(const MethodOutcome& method) const {
 }
 
 PageValue PageRows::predictions(const MethodOutcome& method) const {
-  if (places_.empty() || targets_.empty()) return {};
+  if (places_.empty() || data_->task != Task::kRegression) return {};
   const Matrix all = predicted(method);
   return PageValue::list(targets_, [&](int target) {
     Vector actual(places_.size());

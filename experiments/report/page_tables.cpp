@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "experiments/report/evidence.hpp"
 #include "experiments/report/page_parts.hpp"
 #include "experiments/report/score_format.hpp"
 #include "experiments/report/tables.hpp"
@@ -106,7 +107,9 @@ TextRows reading_rows(const DataSummary& data) {
   const std::string outputs = listed(data.outputs(), kMostNamed);
   TextRows rows{{"file", data.reading.how},
                 {"task", fmt::format("{} ({})", name_of(data.task), data.reading.task_reason)},
-                {"target", data.targets[0].categorical() ? data.targets[0].name + ": " + outputs : outputs},
+                {"target", data.task == Task::kSurvival    ? survival_text(data.targets, data.reading)
+                           : data.targets[0].categorical() ? data.targets[0].name + ": " + outputs
+                                                           : outputs},
                 {"features", with_commas(size_of(data.features)) + ": " + listed(data.features, kMostNamed)},
                 {"set aside", set_aside.empty() ? "nothing" : listed(set_aside, kMostNamed)},
                 {"search folds", data.search_rule},
@@ -122,12 +125,14 @@ TextRows selection_rows(const DataOutcome& outcome) {
   TextRows rows{{"method", "steps", "final size", "final selection"}};
   for (const MethodOutcome& method : outcome.methods) {
     const Subset& kept = method.final->selection.features;
-    rows.push_back(
-        {method.name,
-         data.method(method.name).recipe +
-             chosen_text(method.final->selection.setting, method.final->selection.setting_words),
-         with_commas(size_of(kept)),
-         kept.size() == data.features.size() ? "all" : listed(as_ranges(data.features, kept), kMostRanges)});
+    rows.push_back({method.name,
+                    data.method(method.name).recipe +
+                        chosen_text(method.final->selection.setting, method.final->selection.setting_words),
+                    with_commas(size_of(kept)),
+                    kept.empty() ? "nothing was found"
+                    : kept.size() == data.features.size()
+                        ? "all"
+                        : listed(as_ranges(data.features, kept), kMostRanges)});
   }
   return rows;
 }
@@ -148,6 +153,7 @@ PageValue page_tables(const DataOutcome& outcome) {
                             {"metrics", page_cells(other_metric_rows(outcome))},
                             {"pairs", page_cells(pair_rows(outcome))},
                             {"splits", splits.rows.empty() ? PageValue() : page_summary(splits)},
+                            {"features", PageValue::list(feature_tables(outcome), page_summary)},
                             {"sizes", page_cells(size_rows(outcome))},
                             {"selections", page_cells(selection_rows(outcome))},
                             {"reading", page_cells(reading_rows(*outcome.data))}});

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <functional>
 
+#include "experiments/report/evidence.hpp"
 #include "experiments/report/score_format.hpp"
 #include "experiments/report/verdict.hpp"
 
@@ -31,6 +32,7 @@ std::string caption_of(const DataSummary& data) {
                                  "held out: " + data.test_rule};
   if (data.task == Task::kClassification && data.outputs().size() == 2)
     parts.push_back("positive class: " + data.outputs().back());
+  if (data.task == Task::kSurvival) parts.push_back(survival_text(data.targets, data.reading));
   if (!data.row_weights.empty()) parts.emplace_back("rows are weighted in training and in scores");
   std::vector<std::string> balancing;
   for (const MethodSummary& method : data.methods) {
@@ -46,6 +48,7 @@ std::string caption_of(const DataSummary& data) {
 std::vector<std::string> remarks_on(const DataOutcome& outcome) {
   std::vector<std::string> lines;
   for (const MethodOutcome& method : outcome.methods) {
+    lines.append_range(evidence_on(outcome, method));
     for (const std::string& note : method.notes)
       lines.push_back(fmt::format("Note on {}: {}.", method.name, note));
   }
@@ -93,6 +96,9 @@ TextTable table_of(const DataOutcome& outcome) {
     const SettingWords& words = method.final->selection.setting_words;
     return words.contains("model") ? words.at("model") : "-";
   };
+  if (data.permutations > 0)
+    add_column("p (chance)",
+               [](const MethodOutcome& method) { return fmt::format("{:.2g}", method.p_chance); });
   if (!outcome.methods.empty()) add_column("model", model_of);
   if (std::ranges::any_of(data.methods, [](const MethodSummary& method) { return method.runs > 1; })) {
     add_column("runs", [](const MethodOutcome& method) { return std::to_string(method.finals.size()); });

@@ -25,20 +25,21 @@ using Cbor = nlohmann::json;
 PARE_STORED(Column, name, values, levels)
 PARE_STORED(Fold, rows, validation, unused)
 PARE_STORED(input::SetAside, column, reason)
-PARE_STORED(input::Reading, how, task_reason, set_aside, row_numbers, notes)
+PARE_STORED(input::Reading, how, task_reason, set_aside, row_numbers, notes, event)
 PARE_STORED(ComponentUse, name, source, foreign, arguments, defaults)
-PARE_STORED(Limits, min, max, keep, size_rule, size_penalty)
+PARE_STORED(Limits, min, max, keep, size_rule, size_penalty, may_be_empty)
 PARE_STORED(MethodProtocol, preprocessors, strategy, scorer, extractor, model, model_scores, limits, scale, budget)
 PARE_STORED(DataProtocol, search, test, metric, groups, categorical, many_levelled, incomplete)
 PARE_STORED(MethodSummary, label, recipe, baseline, extractor, model, balances_classes, preprocesses, runs, size_penalty, candidates, key, protocol)
 PARE_STORED(Tolerance, amount, share)
 PARE_STORED(DataSummary, name, task, reading, metric_recipe, features, targets, groups, times, row_weights, search_rule, test_rule, pooled, repeats,
-            test_splits, holds_back, parts, methods, tolerance, split_column, split_names, protocol)
+            test_splits, holds_back, parts, methods, tolerance, split_column, split_names, protocol, permutations)
 PARE_STORED(StudyRecord, format, name, version, experiment, control, notes, datasets, seed)
 PARE_STORED(Selection::Point, evaluations, size, score)
 PARE_STORED(Selection::Option, features, score)
 PARE_STORED(Selection::Nested, size, features, setting, setting_words, search_score)
-PARE_STORED(Selection, features, search_score, setting, setting_words, nested, weights, evaluations, trace, by_size, front, merit_name, notes)
+PARE_STORED(Findings, q_values, fdr, error_bound, confirmed, tentative)
+PARE_STORED(Selection, features, search_score, setting, setting_words, nested, weights, evaluations, trace, by_size, front, merit_name, notes, findings)
 PARE_STORED(Description, coefficients, intercept, explained, explained_target, loadings)
 PARE_STORED(ShorterFit, size, description, columns)
 PARE_STORED(PathStep, penalty, active, weights)
@@ -47,7 +48,7 @@ PARE_STORED(ClassCurves, label, sensitivity, precision, roc_area, average_precis
 PARE_STORED(SizeTrial, size, score, predictions, without_parts, features, curves)
 PARE_STORED(StandIn, selected, other, correlation)
 PARE_STORED(JobRecord, failure, selection, predictions, size_trials, shorter_fits, stand_ins, output, seconds, description, columns, selected_weights, correlated,
-            correlations, path, trained_on, held_out)
+            correlations, path, trained_on, held_out, shuffled_score)
 PARE_STORED(Scaling, centre, spread)
 PARE_STORED(FeatureCode, name, categorical, levels, flags_missing, median, scaling, effects)
 PARE_STORED(Encoder, codes)
@@ -68,6 +69,8 @@ concept NumberList =
 template <class T>
 concept Mapping = requires { typename T::mapped_type; };
 template <class T>
+concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
+template <class T>
 concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>;
 
 template <class Array>
@@ -81,6 +84,8 @@ Cbor to_cbor(const T& value) {
   Cbor out;
   if constexpr (Scalar<T>) {
     out = value;
+  } else if constexpr (Optional<T>) {
+    if (value) out = to_cbor(*value);
   } else if constexpr (Dense<T>) {
     out = {{"rows", value.rows()}, {"columns", value.cols()}, {"cells", binary_of(value)}};
   } else if constexpr (NumberList<T>) {
@@ -112,6 +117,8 @@ template <class T>
 void from_cbor(const Cbor& in, T& value) {
   if constexpr (Scalar<T>) {
     in.get_to(value);
+  } else if constexpr (Optional<T>) {
+    if (!in.is_null()) from_cbor(in, value.emplace());
   } else if constexpr (Dense<T>) {
     value.resize(in.at("rows").get<Index>(), in.at("columns").get<Index>());
     fill_from(in.at("cells"), value);

@@ -64,10 +64,14 @@ void require_groups_in_time(const DataPlan& set, const input::Grouping& grouping
 Job DataPlan::job(int split) const {
   // Without the rows that the user named as the test set, the final search is the very one that was tested.
   if (split == kFinal && test.names_rows()) split = 0;
+  return job_on(split == kFinal ? sequence(data.rows()) : test_splits[split].train(), split);
+}
+
+Job DataPlan::job_on(Rows train, int split) const {
   return {.data = &data,
           .search = &search.rule,
           .metric = metric.get(),
-          .train = split == kFinal ? sequence(data.rows()) : test_splits[split].train(),
+          .train = std::move(train),
           .random = split == kFinal ? final_random : random.fork("test split").fork(split)};
 }
 

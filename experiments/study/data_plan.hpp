@@ -33,6 +33,12 @@ struct DataPlan {
   }
   /// The job on a test split's training rows, or kFinal, still without its method.
   Job job(int split) const;
+  /// The same on other rows.
+  Job job_on(Rows train, int split) const;
+  /// The test splits of these rows, or of the same ones with another target. Throws a KeyError.
+  std::vector<Fold> test_splits_of(const Dataset& rows) const {
+    return split(test.rule, SplitRows::of(rows, sequence(rows.rows())), random.fork("test splits"));
+  }
   /// The error, ending in this data set's name if the study has several.
   KeyError named_in(const KeyError& error) const;
   /// Runs `work`, whose KeyErrors are relative to a key under `cv`.

@@ -35,10 +35,10 @@ std::string settings_of(const Component* component) {
 
 /// All that a method's jobs depend on, but for their number.
 std::string settings_of(const Method& method) {
-  const auto& [min, max, keep, size_rule, size_penalty] = method.limits;
+  const auto& [min, max, keep, size_rule, size_penalty, may_be_empty] = method.limits;
   const auto& [evaluations, seconds, patience] = method.budget;
   std::string text =
-      fmt::format("{}\n{} {} {} {} {} {} {} {} {} {}", method.label, min, max, keep,
+      fmt::format("{}\n{} {} {} {} {} {} {} {} {} {}", method.label, may_be_empty ? 0 : min, max, keep,
                   static_cast<int>(size_rule), size_penalty, evaluations.value_or(0), seconds.value_or(0),
                   patience.value_or(0), static_cast<int>(method.scale), method.balances_classes);
   for (const Component* component : std::initializer_list<const Component*>{
@@ -109,7 +109,8 @@ DataSummary summary_of(const Plan& plan, const DataPlan& set) {
                       .parts = set.parts,
                       .split_column = set.split_names.column(),
                       .split_names = set.split_names.of(set.test_splits),
-                      .protocol = protocol_of(set)};
+                      .protocol = protocol_of(set),
+                      .permutations = plan.study.permutations};
   for (Column& target : summary.targets) target.values.own();  // results outlive what they borrow
   const std::string conditions = conditions_of(plan, set);
   for (const Method& method : set.methods) {

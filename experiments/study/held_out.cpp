@@ -6,6 +6,7 @@
 
 #include "experiments/study/row_parts.hpp"
 #include "framework/core/parallel.hpp"
+#include "framework/linalg/sorting.hpp"
 #include "framework/metrics/formula.hpp"
 
 namespace pare {
@@ -247,7 +248,9 @@ std::pair<double, std::vector<double>> HeldOutScorer::featureless() const {
 
 double HeldOutScorer::perfect() const {
   const Target truth = Target::of(targets_, tested_rows());
-  return metric_->score(truth, truth.values, Output::kValues);
+  return metric_->score(
+      truth, truth.survival() ? Matrix(truth.events * 1e-9 - mid_ranks(truth.times)) : truth.values,
+      Output::kValues);
 }
 
 Rows HeldOutScorer::tested_rows_in_order() const {
@@ -302,7 +305,7 @@ double HeldOutScorer::rebalanced(const MethodOutcome& method) const {
   const bool moves_shares =
       data_->task == Task::kClassification && size_of(splits) > few &&
       std::ranges::all_of(splits, [](const Fold& split) { return split.unused.empty(); });
-  if (!data_->pooled && !moves_shares) return method.test_mean;
+  if (data_->task == Task::kSurvival || (!data_->pooled && !moves_shares)) return method.test_mean;
   const Target all = Target::of(targets_, sequence(data_->rows()));
   RowVector sums = RowVector::Zero(all.outputs());
   for (int row = 0; row < all.rows(); ++row) sums += all.weight(row) * all.values.row(row);

@@ -33,6 +33,7 @@ SizeTrial NestedFits::trial_of(const Selection::Nested& subset, const Pipeline& 
       scores_without_parts(*set_->metric, truth, predictions, pipeline.output, tested, set_->parts);
   if (truth.classification())
     trial.curves = curves_of(truth, predictions, pipeline.output, curve_classes(set_->data.targets.front()));
+  if (truth.survival()) trial.predictions = std::move(predictions);
   return trial;
 }
 

@@ -5,6 +5,7 @@
 
 #include "experiments/input/columns.hpp"
 #include "experiments/input/conform.hpp"
+#include "experiments/input/survival.hpp"
 #include "experiments/study/held_out.hpp"
 
 namespace pare {
@@ -48,8 +49,10 @@ NewScores score_new_rows(const DataSummary& data, const input::Origin& origin, c
   for (const Column& trained : data.targets) {
     const int position = finder.position(trained.name);
     if (position < 0) return {};
+    const bool event = data.task == Task::kSurvival && !truth.targets.empty();
     const Column& own =
-        truth.targets.emplace_back(as_trained(table, table.columns[position], trained, origin));
+        truth.targets.emplace_back(event ? input::events_of(table.columns[position], data.reading.event)
+                                         : as_trained(table, table.columns[position], trained, origin));
     std::erase_if(rows, [&](int row) { return std::isnan(own.values[row]); });
   }
   if (rows.empty()) return {};

@@ -60,6 +60,15 @@ void spread_runs(const Metric& metric, MethodOutcome& method) {
   method.runs = {mean, deviation, best, worst};
 }
 
+void test_against_chance(const Metric& metric, MethodOutcome& method) {
+  if (method.shuffled_scores.empty()) return;
+  // A shuffle without a score counts against the method.
+  const auto as_good = std::ranges::count_if(method.shuffled_scores, [&](double score) {
+    return std::isnan(score) || !beats(metric.merit_or_worst(method.test_mean), metric.merit_or_worst(score));
+  });
+  method.p_chance = static_cast<double>(1 + as_good) / (1 + size_of(method.shuffled_scores));
+}
+
 void gather_notes(const DataSummary& data, MethodOutcome& method) {
   if (std::isinf(method.test_mean)) {
     const auto splits =
@@ -191,6 +200,13 @@ std::vector<int> Overall::leaders() const {
   return positions;
 }
 
+ShorterFit recommended_fit(const DataOutcome& outcome) {
+  const Recommendation& advice = outcome.recommendation.value();
+  const JobRecord& final = *outcome.methods[advice.method].final;
+  if (advice.size == 0) return {0, final.description, final.columns};
+  return *std::ranges::find(final.shorter_fits, advice.size, &ShorterFit::size);
+}
+
 const JobRecord* best_run(const Metric& metric, std::span<const JobRecord* const> finals) {
   return std::ranges::max(finals, {}, [&](const JobRecord* record) {
     return metric.merit_or_worst(record->selection.search_score);
@@ -210,9 +226,13 @@ DataOutcome summarise_dataset(const std::shared_ptr<const StudyRecord>& study, i
       const auto found = record_of.find(job);
       if (found == record_of.end()) continue;
       if (failure.empty()) failure = found->second->failure;
-      (job.split == kFinal ? method.finals : method.splits).push_back(found->second);
+      if (job.split == kShuffled) {
+        method.shuffled_scores.push_back(found->second->shuffled_score);
+      } else {
+        (job.split == kFinal ? method.finals : method.splits).push_back(found->second);
+      }
     }
-    const int missing = size_of(jobs) - size_of(method.searches());
+    const int missing = size_of(jobs) - size_of(method.searches()) - size_of(method.shuffled_scores);
     if (missing > 0 || !failure.empty()) {
       outcome.unfinished.emplace_back(
           method.name, failure.empty()
@@ -224,6 +244,7 @@ DataOutcome summarise_dataset(const std::shared_ptr<const StudyRecord>& study, i
     scorer.score(method);
     spread_runs(*data.metric, method);
     gather_notes(data, method);
+    test_against_chance(*data.metric, method);
     method.optimism = data.metric->oriented(method.search_score - method.test_mean);
     outcome.methods.push_back(std::move(method));
   }

@@ -44,8 +44,10 @@ struct MethodOutcome {
   /// These two are means over the test splits, or the final search's if there are none.
   double search_score = kNoFigure;
   double features = 0;
-  double optimism = kNoFigure;    ///< how much better the search score is than the held-out one
-  double stability = kNoFigure;   ///< over the test splits, as a mean over runs
+  double optimism = kNoFigure;          ///< how much better the search score is than the held-out one
+  std::vector<double> shuffled_scores;  ///< the held-out score on each shuffle of the target
+  double p_chance = kNoFigure;          ///< (1 + those that are at least as good) / (1 + their number)
+  double stability = kNoFigure;         ///< over the test splits, as a mean over runs
   std::vector<double> frequency;  ///< the share of the tested searches that chose each feature; empty if none
   /// These two are totals over all of its searches.
   std::int64_t evaluations = 0;
@@ -147,6 +149,9 @@ struct Overall {
   /// The positions of those that share the best mean rank.
   std::vector<int> leaders() const;
 };
+
+/// The coefficients of a recommendation that has features.
+ShorterFit recommended_fit(const DataOutcome& outcome);
 
 /// Of a method's final searches, the one with the best search score.
 const JobRecord* best_run(const Metric& metric, std::span<const JobRecord* const> finals);

@@ -22,14 +22,16 @@ Method method_for(const MethodSpec& spec, const Study& study, const DataPlan& se
   const std::vector<Choice<Preprocessor>>& steps = spec.preprocess ? *spec.preprocess : study.preprocess;
   Sizes sizes = spec.features;
   if (sizes.exactly > 0) sizes.min = sizes.max = sizes.exactly;
+  const Choice<Strategy> strategy = spec.strategy ? spec.strategy : "all";
+  const int least = sizes.min.value_or(strategy->traits().tests ? 0 : 1);
   return {.label = spec.label,
-          .strategy = spec.strategy ? spec.strategy : "all",
+          .strategy = strategy,
           .scorer = spec.scorer,
           .extractor = spec.extract,
           .model = spec.model ? spec.model : set.model,
-          .limits = {sizes.min, sizes.max > 0 ? sizes.max : groups.count(),
+          .limits = {std::max(1, least), sizes.max > 0 ? sizes.max : groups.count(),
                      groups.groups_of(input::find_columns(set.data.features, "keep", spec.keep)),
-                     spec.size_rule, spec.size_penalty},
+                     spec.size_rule, spec.size_penalty, least == 0 && strategy->needs() != Needs::kNothing},
           .scale = spec.scale.value_or(study.scale),
           .budget = spec.budget.value_or(study.budget),
           .preprocessors = {steps.begin(), steps.end()},

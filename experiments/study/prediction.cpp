@@ -23,12 +23,13 @@ std::shared_ptr<const StoredPipeline> final_pipeline(const Store& store, const S
 }
 
 std::vector<Column> predictions_of(const StoredPipeline& stored, const input::NewRows& rows) {
-  const Pipeline pipeline = stored.constant.size() > 0 ? Pipeline() : stored.revive();
+  const Pipeline pipeline = stored.revive();
   const auto predict = [&](bool by_labels) -> Matrix {
-    if (!pipeline.fitted) return stored.constant.replicate(rows.table.rows(), 1);
     return pipeline.predict(rows.table.columns, rows.sources, sequence(rows.table.rows()), by_labels);
   };
   const Matrix predictions = predict(false);
+  if (stored.task == Task::kSurvival)
+    return columns_of(predictions, [&](int t) { return stored.outputs[t]; });
   if (stored.task == Task::kRegression) {
     return columns_of(predictions, [&](int t) {
       return stored.outputs.size() == 1 ? "prediction" : "prediction_" + stored.outputs[t];

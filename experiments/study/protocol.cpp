@@ -44,7 +44,7 @@ std::string budget_prose(const Budget& budget) {
 std::string rule_prose(const SplitSpec& spec, const Dataset& data) {
   using enum SplitRule::Kind;
   const SplitRule& rule = spec.rule;
-  const char* stratified = data.task == Task::kClassification ? "stratified " : "";
+  const char* stratified = data.task == Task::kRegression ? "" : "stratified ";
   const std::string repeated = rule.repeats > 1 ? fmt::format(", repeated {} times", rule.repeats) : "";
   if (rule.kind == kFolds)
     return fmt::format("{}{}-fold cross-validation{}", stratified, rule.folds, repeated);

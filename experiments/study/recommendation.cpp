@@ -35,6 +35,10 @@ const Selection::Nested& nested_at(const JobRecord& final, int size) {
   return *std::ranges::find(final.selection.nested, size, &Selection::Nested::size);
 }
 
+bool is_empty(const DataOutcome& outcome, const List& list) {
+  return list.size == 0 && outcome.methods[list.method].final->selection.features.empty();
+}
+
 /// Those with finite scores, the shortest first.
 std::vector<List> lists_of(const DataOutcome& outcome, const HeldOutScorer& scorer) {
   const Metric& metric = *outcome.data->metric;
@@ -64,6 +68,9 @@ std::vector<List> lists_of(const DataOutcome& outcome, const HeldOutScorer& scor
           final.search_score);
   }
   std::erase_if(lists, [](const List& list) { return !list.merit.parts.allFinite(); });
+  // A final search that found nothing has no list to offer, however well those of the test splits did.
+  const auto empty = [&](const List& list) { return is_empty(outcome, list); };
+  if (!std::ranges::all_of(lists, empty)) std::erase_if(lists, empty);
   std::ranges::stable_sort(lists, {}, &List::length);
   return lists;
 }
@@ -163,7 +170,7 @@ void name_list(Recommendation& advice, const DataOutcome& outcome) {
   const auto tested_list = [&](const JobRecord* record) -> const Subset& {
     return advice.size > 0 ? record->trial_at(advice.size)->features : record->selection.features;
   };
-  if (method.splits.size() < 2 || tested_list(method.splits.front()).empty()) return;
+  if (method.splits.size() < 2 || (advice.size > 0 && tested_list(method.splits.front()).empty())) return;
   for (const int feature : advice.features) {
     const auto times = std::ranges::count_if(
         method.splits, [&](const JobRecord* record) { return contains(tested_list(record), feature); });
@@ -203,8 +210,9 @@ std::optional<Recommendation> recommend(const DataOutcome& outcome, const HeldOu
       .constant = scorer.constant_for(outcome.data->trained_rows()),
       .baseline = baseline_score,
       .gain_over_none = estimate_of(outcome, merit - baseline.value, doubtful - baseline.parts)};
-  advice.beats_baseline = beats(merit, baseline.value) && is_shown(advice.gain_over_none, metric);
-  const bool empty = !advice.beats_baseline && data.methods.size() > 1;
+  advice.beats_baseline =
+      !is_empty(outcome, picked) && beats(merit, baseline.value) && is_shown(advice.gain_over_none, metric);
+  const bool empty = is_empty(outcome, picked) || (!advice.beats_baseline && data.methods.size() > 1);
   if (empty) merit = baseline.value;
   const Vector& parts = empty ? baseline.parts : doubtful;
   if (!empty) name_list(advice, outcome);

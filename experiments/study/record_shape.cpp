@@ -21,7 +21,11 @@ bool is_sized(const Matrix& matrix, std::size_t rows, std::size_t columns) {
 
 bool search_fits(const Selection& selection, int features) {
   const auto fits = [&](const auto& option) { return is_subset_of(option.features, features); };
+  const Findings& findings = selection.findings;
   return is_subset_of(selection.features, features) &&
+         (findings.q_values.empty() || size_of(findings.q_values) == features) &&
+         is_subset_of(findings.confirmed.value_or(Subset()), features) &&
+         is_subset_of(findings.tentative, features) &&
          (selection.weights.empty() || size_of(selection.weights) == features) &&
          std::ranges::all_of(selection.front, fits) && std::ranges::all_of(selection.nested, fits);
 }
@@ -54,7 +58,7 @@ bool explanation_fits(const DataSummary& data, const JobRecord& record) {
 }  // namespace
 
 bool has_shape_for(const DataSummary& data, const JobRecord& record) {
-  if (!record.failure.empty()) return true;
+  if (!record.failure.empty() || record.id.split == kShuffled) return true;
   if (!search_fits(record.selection, size_of(data.features)) || !plot_fits(record.trained_on, data.rows()) ||
       !plot_fits(record.held_out, data.rows()))
     return false;

@@ -35,6 +35,8 @@ std::vector<JobId> StudyRecord::jobs_of(int dataset, int method) const {
     for (int run = 0; run < datasets[dataset].methods[method].runs; ++run)
       ids.push_back({dataset, method, split, run});
   }
+  for (int shuffle = 0; shuffle < datasets[dataset].permutations; ++shuffle)
+    ids.push_back({dataset, method, kShuffled, shuffle});
   return ids;
 }
 

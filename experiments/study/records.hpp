@@ -22,6 +22,8 @@ namespace pare {
 
 /// In place of a test split's number: the search whose selection the user takes away.
 inline constexpr int kFinal = -1;
+/// In place of it too: all test splits at once, on the shuffle of the target that the job's `run` numbers.
+inline constexpr int kShuffled = std::numeric_limits<int>::max();
 
 /// The version of results.json and of the stored files.
 inline constexpr int kResultsFormat = 2;
@@ -80,6 +82,7 @@ struct DataSummary {
   std::string split_column;  ///< these two as in SplitNames
   std::vector<std::string> split_names;
   DataProtocol protocol;
+  int permutations = 0;
 
   int rows() const { return size_of(targets.front().values); }
   /// What the result files call a row: its position among the rows of the file, from 1.
@@ -113,7 +116,8 @@ struct StudyRecord {
   std::vector<DataSummary> datasets;
   std::string seed;  ///< empty if it is not known
 
-  /// One method's jobs: the final ones, then split by split, each with all of its runs.
+  /// One method's jobs: the final ones, then split by split, each with all of its runs, and then the
+  /// shuffles.
   std::vector<JobId> jobs_of(int dataset, int method) const;
   std::vector<JobId> jobs() const;
 };
@@ -128,7 +132,7 @@ struct Scatterplot {
 struct SizeTrial {
   int size = 0;
   double score = 0;
-  Matrix predictions;                 ///< only if the splits are pooled, in place of the scores
+  Matrix predictions;                 ///< for survival; and in place of the scores if the splits are pooled
   std::vector<double> without_parts;  ///< the score with each of DataSummary::parts left out
   Subset features;                    ///< unless they are very many
   std::vector<ClassCurves> curves;    ///< for classes, unless it has the predictions
@@ -158,6 +162,7 @@ struct JobRecord {
   std::vector<SizeTrial> size_trials;  ///< ascending
   Output output = Output::kValues;
   double seconds = 0;
+  double shuffled_score = 0;  ///< the held-out one, which is all that a job of kShuffled has
 
   // Of a final job alone:
   std::vector<ShorterFit> shorter_fits;

@@ -7,6 +7,7 @@
 #include "experiments/study/diagnostics.hpp"
 #include "experiments/study/nested_fits.hpp"
 #include "experiments/study/progress.hpp"
+#include "experiments/study/shuffles.hpp"
 #include "framework/core/parallel.hpp"
 #include "framework/search/model_memo.hpp"
 
@@ -16,9 +17,11 @@ namespace {
 ProgressTracker::Estimate estimate_of(const Plan& plan, JobId id) {
   const DataPlan& set = plan.datasets[id.dataset];
   const Method& method = set.methods[id.method];
-  return {method.planned_evaluations(set.shape),
-          method.budget.seconds.value_or(std::numeric_limits<double>::infinity()),
-          {id.dataset, id.method}};
+  const bool shuffled = id.split == kShuffled;
+  const double searches = shuffled ? size_of(set.test_splits) * method.runs : 1;
+  return {searches * method.planned_evaluations(set.shape),
+          searches * method.budget.seconds.value_or(std::numeric_limits<double>::infinity()),
+          {id.dataset, shuffled ? -1 - id.method : id.method}};
 }
 
 /// A stored record, unless it is a failure or lacks its pipeline.
@@ -33,8 +36,8 @@ JobRecord record_of(const DataPlan& set, JobId id, const Job& job, const Trained
   const Pipeline& pipeline = trained.pipeline;
   const Indices sources = trained.sources;
   JobRecord record{.id = id, .selection = trained.selection, .output = pipeline.output};
-  const bool plotted =
-      job.method->extractor && id.run == 0 && id.split == (set.test_splits.empty() ? kFinal : 0);
+  const bool plotted = job.method->extractor && !trained.selection.features.empty() && id.run == 0 &&
+                       id.split == (set.test_splits.empty() ? kFinal : 0);
   if (plotted) record.trained_on = scatterplot_of(pipeline, set.data, sources, job.train);
   if (id.split == kFinal) {
     record.path = trained.path;
@@ -45,7 +48,7 @@ JobRecord record_of(const DataPlan& set, JobId id, const Job& job, const Trained
   record.predictions = pipeline.predict(set.data.features, sources, tested, set.metric->reads_labels());
   if (plotted) record.held_out = scatterplot_of(pipeline, set.data, sources, tested);
   // Only the final search reports these, and they grow with the table's width.
-  record.selection.weights = Weights();
+  record.selection.weights = record.selection.findings.q_values = Weights();
   record.selection.nested.clear();
   return record;
 }
@@ -65,7 +68,7 @@ Attempt attempt(const Plan& plan, const StudyRecord& study, JobId id, Store& sto
   std::unique_ptr<Journal> journal;
   try {
     stop_if_requested();
-    journal = store.journal(study, id);
+    if (id.split != kShuffled) journal = store.journal(study, id);
     result = run_job(plan, id, {progress.start(slot), journal.get()}, &memo);
   } catch (const Interrupted&) {
     if (journal) journal->flush();
@@ -97,7 +100,9 @@ Attempt attempt(const Plan& plan, const StudyRecord& study, JobId id, Store& sto
 /// The place of the open job whose search is the same as this one's, or -1.
 int twin_of(JobId id, const Plan& plan, const std::map<JobId, int>& open) {
   const auto twin = open.find({id.dataset, id.method, id.split == kFinal ? 0 : kFinal, id.run});
-  return plan.datasets[id.dataset].test.names_rows() && twin != open.end() ? twin->second : -1;
+  return plan.datasets[id.dataset].test.names_rows() && id.split != kShuffled && twin != open.end()
+             ? twin->second
+             : -1;
 }
 
 /// `some_spared` says whether any method has not failed.
@@ -120,6 +125,17 @@ FinishedJobs gathered(std::vector<Attempt> attempts, bool some_spared) {
 JobResult run_job(const Plan& plan, JobId id, Monitor monitor, ModelMemo* memo) {
   const DataPlan& set = plan.datasets[id.dataset];
   const Method& method = set.methods[id.method];
+  const auto located = [&](const auto& work) {
+    try {
+      return work();
+    } catch (const KeyError& error) {
+      plan.refuse(error, id.dataset, id.method);
+    }
+  };
+  if (id.split == kShuffled)
+    return {{.id = id, .shuffled_score = located([&] {
+                         return shuffled_score(set, method, id.run, monitor.counter);
+                       })}};
   Job job = set.job(id.split);
   job.method = &method;
   job.run_number = id.run;
@@ -129,12 +145,7 @@ JobResult run_job(const Plan& plan, JobId id, Monitor monitor, ModelMemo* memo) 
   // A time limit leaves no room for more fits.
   if (!set.test_splits.empty() && !method.budget.seconds)
     job.on_nested = std::bind_front(&NestedFits::add, &nested);
-  Trained trained;
-  try {
-    trained = job.run(monitor);
-  } catch (const KeyError& error) {
-    plan.refuse(error, id.dataset, id.method);
-  }
+  Trained trained = located([&] { return job.run(monitor); });
   if (!trained.pipeline.fitted) return {{.id = id, .selection = std::move(trained.selection)}};
   JobResult result{.record = record_of(set, id, job, trained)};
   if (id.split == kFinal) {

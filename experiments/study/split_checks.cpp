@@ -25,14 +25,18 @@ void require_score(const DataPlan& set, const SplitRule& rule, const std::vector
                    const Rows& rows) {
   const auto scored = [&](const Fold& fold) { return defined_on(set, pick(rows, fold.validation)); };
   if (rule.pooled() ? defined_on(set, rows) : std::ranges::any_of(folds, scored)) return;
-  throw KeyError("", fmt::format("must have a fold on which {} is defined, but {}", set.metric->name(),
-                                 set.metric->foreign() ? "it gives NaN on each, even for perfect predictions"
-                                                       : "the target is the same throughout each"));
+  throw KeyError(
+      "", fmt::format("must have a fold on which {} is defined, but {}", set.metric->name(),
+                      set.metric->foreign() ? "it gives NaN on each, even for perfect predictions"
+                      : set.data.task == Task::kSurvival ? "none has an event that another row outlasts"
+                                                         : "the target is the same throughout each"));
 }
 
 void check_variation(const DataPlan& set) {
   const Rows rows = set.job(kFinal).train;
-  for (const Column& target : set.data.targets) {
+  // Survival needs no censored row.
+  for (const Column& target :
+       std::span(set.data.targets).first(set.data.task == Task::kSurvival ? 1 : set.data.targets.size())) {
     const double first = target.values[rows.front()];
     if (std::ranges::any_of(rows, [&](int row) { return target.values[row] != first; })) continue;
     throw KeyError(
@@ -133,9 +137,7 @@ void settle_splits(DataPlan& set, const Study& study, int dataset, std::vector<s
   set.shape.pooled = set.search.rule.pooled();
   input::require_room(set.name + ", with its categories encoded,", set.shape.rows, set.shape.columns);
   if (!set.test.none) {
-    set.locate_in_cv(study, "test", [&] {
-      set.test_splits = split(set.test.rule, SplitRows::of(set.data, rows), set.random.fork("test splits"));
-    });
+    set.locate_in_cv(study, "test", [&] { set.test_splits = set.test_splits_of(set.data); });
   }
   study.locate({.dataset = dataset}, [&] { check_variation(set); });
   if (set.search.follows_test) settle_search_steps(set);

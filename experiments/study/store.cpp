@@ -59,7 +59,10 @@ class MemoryStore final : public Store {
 
 std::string Store::name_of(const StudyRecord& study, JobId id) {
   return fmt::format("{}-{}-{}", study.datasets[id.dataset].methods[id.method].key,
-                     id.split == kFinal ? "final" : std::to_string(id.split + 1), id.run + 1);
+                     id.split == kFinal      ? "final"
+                     : id.split == kShuffled ? "shuffle"
+                                             : std::to_string(id.split + 1),
+                     id.run + 1);
 }
 
 std::shared_ptr<Store> memory_store() { return std::make_shared<MemoryStore>(); }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "experiments/input/paths.hpp"
+#include "framework/search/constant_fit.hpp"
 
 namespace pare {
 
@@ -35,6 +36,13 @@ StoredPipeline StoredPipeline::cut_to(int size) const {
   return cut;
 }
 
+StoredPipeline StoredPipeline::predicting(const RowVector& values) const {
+  return {.origin = origin,
+          .task = task,
+          .outputs = outputs,
+          .state = ConstantFit(values, Output::kValues).save()};
+}
+
 std::vector<FeatureCode> StoredPipeline::needed() const {
   std::vector<FeatureCode> codes = encoder.codes;
   codes.insert(codes.end(), spectrum.codes.begin(), spectrum.codes.end());
@@ -42,6 +50,10 @@ std::vector<FeatureCode> StoredPipeline::needed() const {
 }
 
 Pipeline StoredPipeline::revive() const {
+  if (encoder.codes.empty()) {
+    const auto fit = std::make_shared<ConstantFit>(state);
+    return {.fitted = fit, .output = fit->output()};
+  }
   Method method{.extractor = extractor.make<Extractor>(), .model = model.make<Model>()};
   for (const Recipe& step : preprocessors) method.preprocessors.push_back(step.make<Preprocessor>());
   return {encoder,

@@ -30,7 +30,6 @@ struct StoredPipeline {
     State state;
   };
   std::vector<Shorter> shorter;
-  RowVector constant;  ///< if it has no features, its prediction for every row; never stored
 
   static StoredPipeline of(const Pipeline& pipeline, const Method& method, const Dataset& data,
                            const input::Origin& origin);
@@ -38,9 +37,7 @@ struct StoredPipeline {
   /// The one for a size among the shorter ones. Throws a UserError if there is none.
   StoredPipeline cut_to(int size) const;
   /// One that needs no feature.
-  StoredPipeline predicting(RowVector values) const {
-    return {.origin = origin, .task = task, .outputs = outputs, .constant = std::move(values)};
-  }
+  StoredPipeline predicting(const RowVector& values) const;
 
   /// The features that new rows must have.
   std::vector<FeatureCode> needed() const;

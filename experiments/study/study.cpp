@@ -22,10 +22,10 @@ void check_steps(const std::vector<Choice<Preprocessor>>& steps) {
 
 void check_method(const MethodSpec& method) {
   const auto [exactly, min, max] = method.features;
-  if (exactly != 0 && (min != 1 || max != 0))
+  if (exactly != 0 && (min || max != 0))
     throw KeyError("features", "must be one number, or have .min and .max");
   require_within("features", exactly, {.min = 0});
-  require_within("features.min", min, {.min = 1});
+  require_within("features.min", min.value_or(0), {.min = 0});
   require_within("features.max", max, {.min = 0});
   require_within("size_penalty", method.size_penalty, kSizePenalties);
   if (method.runs) require_within("runs", *method.runs, kRunCounts);
@@ -56,6 +56,9 @@ void Study::check() const {
     require_within("runs", runs, kRunCounts);
     check_budget(budget);
     check_steps(preprocess);
+    require_within("permutations", permutations, kPermutationCounts);
+    if (permutations > 0 && test && test->none)
+      throw KeyError("permutations", "needs held-out rows, but cv.test is none");
     if (!control.empty() && !methods.empty()) parse_choice("control", control, labels);
   });
 }

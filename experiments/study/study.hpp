@@ -26,13 +26,14 @@ struct Data {
 };
 
 inline constexpr Range kRunCounts{.min = 1, .max = 10'000};
+inline constexpr Range kPermutationCounts{.min = 0, .max = 100'000};
 inline constexpr Range kSizePenalties{.min = 0, .max = 1, .below_max = true};
 
 /// How many features a selection may have: {3}, or {.min = 2, .max = 30}.
 struct Sizes {
-  int exactly = 0;  ///< 0 to go by the other two
-  int min = 1;
-  int max = 0;  ///< 0 for no limit
+  int exactly = 0;         ///< 0 to go by the other two
+  std::optional<int> min;  ///< 1 by default, or 0 for a strategy that tests features
+  int max = 0;             ///< 0 for no limit
 };
 
 /// One row of a comparison. The fields mean what the keys of the same names do in an experiment.
@@ -95,6 +96,7 @@ struct Study {
   std::uint64_t seed = 0;
   std::string control;  ///< the method that the others are tested against; empty for all pairs
   Tolerance tolerance;
+  int permutations = 0;  ///< how often each method's whole test is repeated on a shuffled target
   /// The stream of the final searches, in place of one that is forked from the seed.
   std::optional<Random> final_random;
   /// The final searches give their selections alone, and no fit for a report or for new rows.

@@ -9,9 +9,9 @@
 namespace pare {
 
 /// Stored by its number, so a new one comes last.
-enum class Task : std::uint8_t { kClassification, kRegression };
+enum class Task : std::uint8_t { kClassification, kRegression, kSurvival };
 
-inline constexpr std::array kTaskNames{"classification", "regression"};
+inline constexpr std::array kTaskNames{"classification", "regression", "survival"};
 
 inline const char* name_of(Task task) { return kTaskNames.at(static_cast<std::size_t>(task)); }
 
@@ -22,6 +22,11 @@ class Tasks {
 
   bool operator==(const Tasks&) const = default;
   constexpr bool contains(Task task) const { return (bits_ & bit_of(task)) != 0; }
+  constexpr Tasks with(Task task) const {
+    Tasks more = *this;
+    more.bits_ |= bit_of(task);
+    return more;
+  }
   /// Its task, if it has just one.
   constexpr std::optional<Task> only() const {
     return std::has_single_bit(bits_) ? std::optional(static_cast<Task>(std::countr_zero(bits_)))
@@ -36,6 +41,7 @@ class Tasks {
 
 /// What a component serves unless it says otherwise.
 inline constexpr Tasks kClassesAndNumbers{Task::kClassification, Task::kRegression};
+inline constexpr Tasks kAllTasks = kClassesAndNumbers.with(Task::kSurvival);
 
 struct Dataset;
 

@@ -63,7 +63,7 @@ Vector Design::squares(const Vector& weights) const {
   return Vector::NullaryExpr(columns(), [&](Index j) { return x_.col(j).cwiseAbs2().dot(weights); });
 }
 
-Design::Slopes Design::gradient(Indices columns, const Matrix& w,
+Design::Slopes Design::gradient(Indices columns, const Matrix& w, bool in_blocks,
                                 const std::function<Slopes(const Matrix&, Index)>& of_rows) const {
   // The sum has the gradient above a row with the loss.
   const auto add = [&](const MatrixView& x, Index first, Matrix& sum) {
@@ -73,7 +73,7 @@ Design::Slopes Design::gradient(Indices columns, const Matrix& w,
   };
   // A block stays in the cache from its predictors to its gradient.
   const Index cached_rows = std::max<Index>(256, grain_size(w.rows() + 4 * w.cols()));
-  const Matrix sum = sum_over_rows(rows(), cached_rows, {w.rows() + 1, w.cols()},
+  const Matrix sum = sum_over_rows(rows(), in_blocks ? cached_rows : rows(), {w.rows() + 1, w.cols()},
                                    [&](Index first, Index count, Matrix& part) {
                                      if (w.rows() == x_.cols()) {
                                        add(x_.middleRows(first, count), first, part);

@@ -29,14 +29,20 @@ class Design {
   /// Its diagonal.
   Vector squares(const Vector& weights) const;
 
+  /// A X among those columns, for a linear map A of whole columns.
+  Matrix mapped(Indices columns, const std::function<Matrix(const MatrixView&)>& map) const {
+    return size_of(columns) == x_.cols() ? map(x_) : map(block(columns, 0, rows()));
+  }
+
   /// A loss and its derivatives.
   struct Slopes {
     double loss = 0;
     Matrix derivatives;
   };
   /// The loss of X w over those columns, and its gradient, in one pass over the rows. of_rows(predictors,
-  /// first) gives the same by the linear predictors of the rows from `first` on. Threads call it.
-  Slopes gradient(Indices columns, const Matrix& w,
+  /// first) gives the same by the linear predictors of the rows from `first` on: a block of them, from
+  /// threads, or else all.
+  Slopes gradient(Indices columns, const Matrix& w, bool in_blocks,
                   const std::function<Slopes(const Matrix&, Index)>& of_rows) const;
 
  private:

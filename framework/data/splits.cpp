@@ -211,9 +211,9 @@ Rows Fold::train() const { return without(sequence(rows), united(validation, unu
 
 SplitRows SplitRows::of(const Dataset& data, Rows rows) {
   SplitRows population{.rows = std::move(rows)};
-  if (data.task == Task::kClassification) {
+  if (data.task != Task::kRegression) {
     for (const int row : population.rows)
-      population.labels.push_back(static_cast<int>(data.targets[0].values[row]));
+      population.labels.push_back(static_cast<int>(data.targets.back().values[row]));
   }
   if (!data.groups.empty()) population.groups = pick(data.groups, population.rows);
   if (!data.copy_groups.empty()) population.copy_groups = pick(data.copy_groups, population.rows);

@@ -61,7 +61,7 @@ struct SplitRule {
 /// The rows to be divided.
 struct SplitRows {
   Rows rows;                ///< their numbers in the table, in any order
-  std::vector<int> labels;  ///< their classes; empty for regression
+  std::vector<int> labels;  ///< their classes or events; empty for regression
   std::vector<int> groups;  ///< empty if rows are independent
   std::vector<int> copy_groups;
 
@@ -74,8 +74,8 @@ struct SplitRows {
   int shuffled_units() const;
 };
 
-/// Shuffled rules are stratified by class, and no group straddles a fold. Throws a KeyError, relative to the
-/// rule, if the rows or groups do not allow it.
+/// Shuffled rules are stratified by class or event, and no group straddles a fold. Throws a KeyError,
+/// relative to the rule, if the rows or groups do not allow it.
 std::vector<Fold> split(const SplitRule& rule, const SplitRows& population, Random random);
 
 /// Two rows of the table whose groups interleave in time, if there are any. No split keeps such groups whole

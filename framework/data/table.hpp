@@ -61,7 +61,7 @@ struct Dataset {
   Task task = Task::kRegression;
   std::vector<Column> features;
   /// Never missing. For classification, one category whose levels are the classes; of two, the last is
-  /// positive.
+  /// positive. For survival, the time, and then 1 for an event or 0 for a censored row.
   std::vector<Column> targets;
   /// Each row's group, numbered from 0; empty if rows are independent.
   std::vector<int> groups;

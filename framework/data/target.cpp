@@ -1,24 +1,39 @@
 #include "framework/data/target.hpp"
 
+#include "framework/data/risk_sets.hpp"
+
 namespace pare {
 
 Target Target::of(const Dataset& data, Indices rows) {
-  Target target = of_numbers(Matrix(rows.size(), data.targets.size()));
-  for (int j = 0; j < target.outputs(); ++j) {
-    for (int i = 0; i < target.rows(); ++i) target.values(i, j) = data.targets[j].values[rows[i]];
-  }
+  Matrix columns(rows.size(), data.targets.size());
+  for (int j = 0; j < columns.cols(); ++j)
+    columns.col(j) = Vector::Map(data.targets[j].values.data(), data.rows())(rows);
+  Vector weights;
+  if (!data.row_weights.empty()) weights = Vector::Map(data.row_weights.data(), data.rows())(rows);
   switch (data.task) {
     case Task::kClassification: {
-      const auto codes = target.values.col(0).cast<int>().eval();
-      target = of_classes({codes.begin(), codes.end()}, size_of(data.targets[0].levels));
+      const auto codes = columns.col(0).cast<int>().eval();
+      Target target = of_classes({codes.begin(), codes.end()}, size_of(data.targets[0].levels));
       target.class_names = data.targets[0].levels;
-      break;
+      target.row_weights = std::move(weights);
+      return target;
     }
+    case Task::kSurvival:
+      return of_survival(columns.col(0), columns.col(1), std::move(weights));
     case Task::kRegression:
       break;
   }
-  if (!data.row_weights.empty())
-    target.row_weights = Eigen::Map<const Vector>(data.row_weights.data(), data.rows())(rows);
+  return of_numbers(std::move(columns), std::move(weights));
+}
+
+Target Target::of_survival(Vector times, Vector events, Vector row_weights) {
+  Target target{.task = Task::kSurvival,
+                .values = events,
+                .row_weights = std::move(row_weights),
+                .times = std::move(times),
+                .events = std::move(events)};
+  const RiskSets sets(target);
+  target.values -= PartialLikelihood(sets, Vector::Zero(target.rows())).expected();
   return target;
 }
 
@@ -32,6 +47,7 @@ Target Target::take(Indices rows) const {
   Target some =
       classification() ? of_classes(pick(labels, rows), outputs()) : Target{task, values(rows, Eigen::all)};
   if (row_weights.size() > 0) some.row_weights = row_weights(rows);
+  if (survival()) std::tie(some.times, some.events) = std::pair<Vector, Vector>(times(rows), events(rows));
   some.balanced = balanced;
   some.class_names = class_names;
   return some;
@@ -58,6 +74,9 @@ std::vector<std::string> output_names(Task task, const std::vector<Column>& targ
       break;
     case Task::kRegression:
       for (const Column& target : targets) names.push_back(target.name);
+      break;
+    case Task::kSurvival:
+      names = {"risk"};
       break;
   }
   return names;

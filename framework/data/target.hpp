@@ -11,12 +11,17 @@ namespace pare {
 /// What is to be predicted for some rows.
 struct Target {
   Task task = Task::kRegression;
-  Matrix values;            ///< a column for each response, or an indicator for each class
+  /// A column for each response, or an indicator for each class. For survival, each row's log-rank score: its
+  /// event less the events expected by its time, were all rows alike. What is written for numbers thus serves
+  /// survival too, and predicts a risk.
+  Matrix values;
   std::vector<int> labels;  ///< each row's class, if the task is classification
   Vector row_weights;       ///< empty if all rows count once
   bool balanced = false;    ///< whether training gives each class the same total weight
 
   std::span<const std::string> class_names;  ///< borrowed from the data set; may be empty
+  Vector times;                              ///< for survival alone, as is the next
+  Vector events;                             ///< 1, or 0 for a row that is censored at its time
 
   static Target of(const Dataset& data, Indices rows);
   static Target of_classes(std::vector<int> labels, int classes);
@@ -24,6 +29,9 @@ struct Target {
     return {Task::kRegression, std::move(values), {}, std::move(row_weights)};
   }
 
+  static Target of_survival(Vector times, Vector events, Vector row_weights = {});
+
+  bool survival() const { return task == Task::kSurvival; }
   bool classification() const { return task == Task::kClassification; }
   int rows() const { return static_cast<int>(values.rows()); }
   int outputs() const { return static_cast<int>(values.cols()); }
@@ -50,7 +58,7 @@ struct Target {
   RowVector training_means() const;
 };
 
-/// What each column of a prediction stands for: a class or a target.
+/// What each column of a prediction stands for: a class, a target, or the risk.
 std::vector<std::string> output_names(Task task, const std::vector<Column>& targets);
 
 /// How many rows of equal weight would give a mean as precise as these weights do (Kish, 1965).

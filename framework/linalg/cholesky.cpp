@@ -167,4 +167,9 @@ Matrix Cholesky::root() const {
   return r;
 }
 
+Matrix orthonormal(const Matrix& columns) {
+  const Matrix products = gram(columns);
+  return Cholesky(products, products.diagonal()).whiten(columns.transpose()).transpose();
+}
+
 }  // namespace pare

@@ -55,4 +55,7 @@ class Cholesky {
   bool imprecise_ = false;
 };
 
+/// Orthonormal columns that span these.
+Matrix orthonormal(const Matrix& columns);
+
 }  // namespace pare

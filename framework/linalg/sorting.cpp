@@ -74,4 +74,17 @@ Ranking by_falling(const Weights& weights) {
   return order;
 }
 
+Vector mid_ranks(const Vector& values, const Vector& weights) {
+  const std::vector<int> order = rising_order(values);
+  Vector ranks(values.size());
+  double passed = 0;
+  for (int first = 0, end = 0; first < size_of(order); first = end) {
+    const double before = passed;
+    for (; end < size_of(order) && values(order[end]) == values(order[first]); ++end)
+      passed += weights.size() == 0 ? 1 : weights(order[end]);
+    for (int i = first; i < end; ++i) ranks(order[i]) = (before + passed) / 2;
+  }
+  return ranks;
+}
+
 }  // namespace pare

@@ -21,7 +21,7 @@ double count_between(int items, int least, int most) {
   return sum;
 }
 
-struct Findings {
+struct Visited {
   std::int64_t evaluations = 0;
   std::vector<Candidate> best;  ///< by the number of free features; empty where none was scored
 
@@ -83,7 +83,7 @@ class Walk {
       offer(size_of(chosen), {united(limits_->keep, pick(*free_, chosen)), merit});
   }
 
-  const Findings& finish() {
+  const Visited& finish() {
     report();
     return found_;
   }
@@ -113,7 +113,7 @@ class Walk {
   double branch_size_;
   int least_;
   int most_;
-  Findings found_;
+  Visited found_;
   std::int64_t reported_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "framework/core/parallel.hpp"
 #include "framework/data/feature_groups.hpp"
 #include "framework/data/target_encoding.hpp"
+#include "framework/search/constant_fit.hpp"
 #include "framework/search/model_memo.hpp"
 #include "framework/search/problem.hpp"
 #include "framework/search/select.hpp"
@@ -107,20 +108,29 @@ Trained Job::run_on(std::span<const Column> features, Indices places, const Prep
   Selection selection = select(settled, problem, run_number == 0 ? stream : stream.fork(run_number), monitor);
   selection.features = groups.features_of(selection.features);
   for (Selection::Option& option : selection.front) option.features = groups.features_of(option.features);
-  if (!selection.weights.empty()) selection.weights = groups.spread(selection.weights);
+  Findings& findings = selection.findings;
+  for (Weights* of_groups : {&selection.weights, &findings.q_values}) {
+    if (!of_groups->empty()) *of_groups = groups.spread(*of_groups);
+  }
+  if (findings.confirmed) findings.confirmed = groups.features_of(*findings.confirmed);
+  findings.tentative = groups.features_of(findings.tentative);
 
   const std::vector<Selection::Nested> nested = selection.nested;
   for (Selection::Nested& subset : selection.nested) subset.features = groups.features_of(subset.features);
   const Setting setting = selection.setting;
-  settled.model->spell_out(selection.setting, selection.setting_words);
+  if (!selection.features.empty()) settled.model->spell_out(selection.setting, selection.setting_words);
   if (wants == Wants::kSelection) return {std::move(selection)};
 
   const Samples samples = by_group.take_features(positions);
   const std::shared_ptr<const Model> model = settled.whole_model();
+  const Output output = method->model->output(data->task);
   const auto pipeline_of = [&](const Subset& subset, const Setting& own, bool only_scored) {
+    if (subset.empty())
+      return Pipeline{
+          {}, std::make_shared<ConstantFit>(metric->best_constant(samples.target()), output), output};
     return Pipeline{encoder.take(subset),
                     model->fit_within(problem.with_samples(samples.take_features(subset)), own, only_scored),
-                    method->model->output(data->task), model->traits().takes_originals, preprocessing};
+                    output, model->traits().takes_originals, preprocessing};
   };
   const auto sources_of = [&](std::vector<int> subset) {
     if (!preprocessing.steps.empty())

@@ -29,6 +29,8 @@ struct Limits {
   SizeRule size_rule = SizeRule::kBest;
   /// A search maximises (1 - penalty) merit - penalty (share of the features). Below 1.
   double size_penalty = 0;
+  /// Whether a selection may also have no feature at all. Subsets that are scored still have `min`.
+  bool may_be_empty = false;
 
   double with_penalty(double merit, int size, int features) const {
     return (1 - size_penalty) * merit - size_penalty * size / features;
@@ -37,6 +39,8 @@ struct Limits {
     return (fitness + size_penalty * size / features) / (1 - size_penalty);
   }
 
+  /// The fewest features in a selection.
+  int fewest() const { return may_be_empty ? size_of(keep) : min; }
   bool fixed() const { return min == max; }
   bool allow(int size) const { return min <= size && size <= max; }
 };

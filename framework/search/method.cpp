@@ -55,6 +55,12 @@ void check_component(const std::string& key, const Component& component, const S
 }
 
 void check_scorer(const std::string& key, const Scorer& scorer, const Shape& shape) {
+  if (shape.task == Task::kSurvival && !scorer.tasks().contains(shape.task)) {
+    const auto able =
+        Registry<Model>::names_where([&](const Model& model) { return model.tasks().contains(shape.task); });
+    throw KeyError(
+        key, fmt::format("must suit survival, got {}; these do: {}", scorer.name(), fmt::join(able, ", ")));
+  }
   if (scorer.tasks().contains(shape.task) && shape.task == Task::kRegression && shape.outputs > 1 &&
       !scorer.traits().several_targets) {
     const auto able =
@@ -103,7 +109,7 @@ void Method::check(const Shape& shape) const {
     check_scorer("scorer", *scorer, shape);
   }
   if (balances_classes && shape.task != Task::kClassification)
-    throw KeyError("class_weight", "needs classes, but the task is regression");
+    throw KeyError("class_weight", fmt::format("needs classes, but the task is {}", name_of(shape.task)));
   if (balances_classes || shape.weighted) {
     const std::string which = shape.weighted ? "data.weights" : "class_weight";
     check_row_weights("model", model.get(), which);

@@ -184,7 +184,10 @@ Weights Search::weigh(const Problem& rows, Importance importance) const {
 
 Weigher Search::weigher(int fold) { return state_->scorers.weigher(fold, state_->monitor); }
 
-void Search::report(Weights weights) { state_->reported = std::move(weights); }
+void Search::report(Weights weights, Findings findings) {
+  state_->reported = std::move(weights);
+  state_->findings = std::move(findings);
+}
 
 void Search::offer(Ranking ranking, int size) {
   state_->offered = std::move(ranking);

@@ -22,6 +22,7 @@ struct SearchState {
   bool remembers;
 
   Weights reported;
+  Findings findings;
   Ranking final_ranking;  ///< of which the selection is the start, if it is one
   Ranking offered;
   int offered_size = 0;

@@ -8,6 +8,7 @@
 
 #include "framework/core/scope.hpp"
 #include "framework/search/search_state.hpp"
+#include "framework/search/sizes.hpp"
 #include "framework/search/weighing.hpp"
 
 namespace pare {
@@ -92,7 +93,8 @@ Selection selection_of(const Strategy& strategy, const Search& search, Subset ch
                       .weights = std::move(state.reported),
                       .evaluations = archive.evaluations(),
                       .merit_name = own_merit ? scorers.subsets->name() : "",
-                      .nested = nested_subsets(strategy, search)};
+                      .nested = nested_subsets(strategy, search),
+                      .findings = std::move(state.findings)};
   for (const auto& [evaluations, merit, size] : archive.trace())
     selection.trace.push_back({evaluations, size, score_of(merit, size)});
   double record = kUnscored;
@@ -123,6 +125,17 @@ void rescore(Selection& selection, const Model& model, const Problem& selected, 
     add_note("the time limit left the selection without a search score");
 }
 
+/// A strategy that has no test of its own finds nothing if its features do no better than none.
+void empty_if_useless(Selection& selection, const Strategy& strategy, const Problem& problem) {
+  const double baseline = featureless_scores(problem).merit();
+  const double merit = problem.metric().oriented(selection.search_score);
+  if (!selection.features.empty() && (strategy.traits().tests || std::isnan(merit) || beats(merit, baseline)))
+    return;
+  selection.features.clear();
+  selection.setting.clear();
+  selection.search_score = problem.metric().oriented(baseline);
+}
+
 }  // namespace
 
 Subset run_in_time(const Strategy& strategy, Search& search) {
@@ -136,7 +149,10 @@ Subset run_in_time(const Strategy& strategy, Search& search) {
     add_note(effort.open_ended
                  ? fmt::format("the time limit left room for fewer than {} evaluations", kFewForAnOpenEnd)
                  : "the time limit came before the search had finished");
-  return returned ? chosen : answer_so_far(search);
+  if (returned) return chosen;
+  if (!strategy.traits().tests || !search.limits().may_be_empty) return answer_so_far(search);
+  add_note("the time limit came before any feature had passed its test");
+  return search.limits().keep;
 }
 
 Selection select(const Method& method, const Problem& problem, Random random, Monitor monitor) {
@@ -153,8 +169,10 @@ Selection select(const Method& method, const Problem& problem, Random random, Mo
         search.archive().out_of_time() && strategy.needs() != Needs::kNothing)
       overtime.emplace(clock->limit() + Clock::kGrace - clock->seconds());
   }
-  rescore(selection, *scorers.sizes, problem.take_features(selection.features),
-          overtime ? &*overtime : nullptr);
+  if (!selection.features.empty())
+    rescore(selection, *scorers.sizes, problem.take_features(selection.features),
+            overtime ? &*overtime : nullptr);
+  if (method.limits.fewest() == 0) empty_if_useless(selection, strategy, problem);
   return selection;
 }
 

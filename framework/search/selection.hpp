@@ -5,6 +5,7 @@
 #include <string>
 
 #include "framework/model.hpp"
+#include "framework/search/findings.hpp"
 
 namespace pare {
 
@@ -48,6 +49,7 @@ struct Selection {
   };
   /// From a strategy that ranks or nests its subsets: what it would keep at some round sizes, which ascend.
   std::vector<Nested> nested;
+  Findings findings;
 };
 
 }  // namespace pare

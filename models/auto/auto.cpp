@@ -27,7 +27,9 @@ struct Entrant {
 Contender boosting_for(const Samples& samples) {
   const int rows = samples.rows();
   // A leaf has about so many rows. For classes, a row's second derivative is at most a quarter.
-  const double leaf = std::clamp(rows / 15.0, 1.0, 20.0) / (samples.target().classification() ? 20 : 1);
+  const double leaf = std::clamp(rows / 15.0, 1.0, 20.0) / (samples.target().task == Task::kRegression ? 1
+                                                            : samples.target().survival()              ? 2
+                                                                                                       : 20);
   // Many rows support longer steps and deeper trees. Few need the trees to differ.
   Contender boosting{"boosting",
                      {{"min_child_weight", fmt::format("{:.2g}", leaf)},
@@ -57,7 +59,9 @@ std::vector<Entrant> entrants_for(const Samples& samples) {
                                 {{"pls", {{"components", "auto"}}}}};
   if (target.classification())
     entrants.insert(entrants.begin(), {{"logistic", {{"c", "[0.05, 1]"}}}, std::sqrt(2e7 / rows) / fits});
-  if (target.responses() == 1 && samples.rows() <= 1500) {
+  if (target.survival()) {
+    entrants = {{{"cox", {{"alpha", "[1, 30, 1000]"}}}}};
+  } else if (target.responses() == 1 && samples.rows() <= 1500) {
     entrants.push_back({svm_for(target)});
   } else if (samples.rows() <= 10'000 && samples.rows() >= 30) {
     entrants.push_back({{"knn", {{"k", "15"}}}, 1e10 / (rows * rows)});
@@ -102,7 +106,7 @@ std::optional<double> merit_at(int size, const Model& model, const Problem& prob
 
 class Automatic : public Model {
  public:
-  Automatic() : Model({.several_targets = true, .row_weights = true, .logits = true}) {}
+  Automatic() : Model({.tasks = kAllTasks, .several_targets = true, .row_weights = true, .logits = true}) {}
 
   std::vector<PreferredModel> preferred(const Problem& whole, const Extractor* extractor) const override {
     const Problem problem = whole.take_rows(sequence(std::min(whole.samples().rows(), kMostRows)));

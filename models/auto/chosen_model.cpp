@@ -202,11 +202,14 @@ std::unique_ptr<Fitted> restore_chosen(const State& state) {
 Problem problem_on(const Samples& samples) {
   static const Choice<Metric> kOfClasses("log_loss");
   static const Choice<Metric> kOfNumbers("rmse");
+  static const Choice<Metric> kOfRisks("concordance");
   const Target& target = samples.target();
   return {samples,
           {.rows = sequence(samples.rows()), .labels = target.labels},
           {.folds = std::min(5, samples.rows())},
-          *(target.classification() ? kOfClasses : kOfNumbers)};
+          *(target.classification() ? kOfClasses
+            : target.survival()     ? kOfRisks
+                                    : kOfNumbers)};
 }
 
 }  // namespace pare::automatic

@@ -11,7 +11,7 @@ namespace pare::extractors {
 /// row.
 class MomentExtractor : public Extractor {
  public:
-  explicit MomentExtractor(linear::ComponentCount count, Tasks tasks = kClassesAndNumbers)
+  explicit MomentExtractor(linear::ComponentCount count, Tasks tasks = kAllTasks)
       : Extractor(tasks), count_(count) {}
 
   /// With its signs fixed.

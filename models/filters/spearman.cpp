@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "framework/linalg/sorting.hpp"
 #include "models/filters/univariate.hpp"
 
 namespace pare::filters {

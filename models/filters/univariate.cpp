@@ -5,18 +5,8 @@
 #include "framework/core/parallel.hpp"
 #include "framework/linalg/cholesky.hpp"
 #include "framework/linalg/products.hpp"
-#include "framework/linalg/sorting.hpp"
 
 namespace pare::filters {
-namespace {
-
-/// Orthonormal columns that span these.
-Matrix orthonormal(const Matrix& columns) {
-  const Matrix products = gram(columns);
-  return Cholesky(products, products.diagonal()).whiten(columns.transpose()).transpose();
-}
-
-}  // namespace
 
 Weights weigh_each(const Samples& samples, const std::function<double(int)>& weigh) {
   Weights weights(samples.features());
@@ -31,19 +21,6 @@ Weights weigh_by_columns(const Samples& samples, const std::function<double(int)
     for (const int column : samples.layout().columns_of({&feature, 1})) most = std::max(most, weigh(column));
     return most;
   });
-}
-
-Vector mid_ranks(const Vector& values, const Vector& weights) {
-  const std::vector<int> order = rising_order(values);
-  Vector ranks(values.size());
-  double passed = 0;
-  for (int first = 0, end = 0; first < size_of(order); first = end) {
-    const double before = passed;
-    for (; end < size_of(order) && values(order[end]) == values(order[first]); ++end)
-      passed += weights.size() == 0 ? 1 : weights(order[end]);
-    for (int i = first; i < end; ++i) ranks(order[i]) = (before + passed) / 2;
-  }
-  return ranks;
 }
 
 Residuals::Residuals(const Samples& samples, const std::function<Vector(int)>& column)

@@ -12,10 +12,6 @@ Weights weigh_each(const Samples& samples, const std::function<double(int featur
 /// The same, where a feature's weight is the largest of its columns'.
 Weights weigh_by_columns(const Samples& samples, const std::function<double(int column)>& weigh);
 
-/// Equal values share the mean of their ranks. A row takes as many places as it weighs; `weights` may be
-/// empty.
-Vector mid_ranks(const Vector& values, const Vector& weights = {});
-
 /// What is left of a column after a weighted least-squares fit by a constant and the kept columns, with each
 /// row times the root of its weight.
 class Residuals {

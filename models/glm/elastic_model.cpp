@@ -20,7 +20,7 @@ std::vector<double> falling_alphas(double largest, double smallest_share, int co
 }  // namespace
 
 ElasticModel::ElasticModel(Parameters& parameters, double l1_ratio)
-    : linear::MomentModel({.adjusts_for_kept = true, .has_path = true, .logits = true}),
+    : linear::MomentModel({.tasks = kAllTasks, .adjusts_for_kept = true, .has_path = true, .logits = true}),
       alpha_(parameters.real_or_auto(
           "alpha", kAuto, kPositive,
           "weight of the penalty beside the mean loss; auto tries 100 values, from the one "
@@ -68,19 +68,19 @@ std::vector<linear::LinearMap> ElasticModel::solve(const Likelihood& data, Setti
   const Matrix slopes =
       data.x.transposed_times(data.residuals(data.family->means(data.x.times(data.null_fit())))) /
       data.total_weight();
-  return follow([&](auto alphas, const auto& visit) { logistic_path(data, alphas, l1_ratio_, visit); },
+  return follow([&](auto alphas, const auto& visit) { likelihood_path(data, alphas, l1_ratio_, visit); },
                 slopes.cwiseAbs().maxCoeff(), true, settings);
 }
 
 std::unique_ptr<Fitted> ElasticModel::fit(const Samples& samples, const Setting& setting) const {
-  if (!samples.target().classification()) return linear::MomentModel::fit(samples, setting);
+  if (needs_only_moments(samples.target().task)) return linear::MomentModel::fit(samples, setting);
   const Likelihood data(samples);
   return std::make_unique<linear::LinearFit>(std::move(solve(data, {&setting, 1}).front()), data.x.centre());
 }
 
 void ElasticModel::predict_each(const Samples& train, Settings settings, const Matrix& x,
                                 const PredictionSink& sink) const {
-  if (!train.target().classification()) {
+  if (needs_only_moments(train.target().task)) {
     linear::MomentModel::predict_each(train, settings, x, sink);
     return;
   }
@@ -91,6 +91,7 @@ void ElasticModel::predict_each(const Samples& train, Settings settings, const M
 Path ElasticModel::path(const Samples& samples, int features) const {
   // Steps of 3%, so that few features enter in the same one.
   const std::vector<double> alphas = falling_alphas(largest_alpha(samples, l1_ratio_), 1e-5, 400);
+  const bool by_likelihood = !needs_only_moments(samples.target().task);
   Path path;
   Subset entered;
   const auto visit = [&](const linear::LinearMap& map, double explained) {
@@ -100,11 +101,11 @@ Path ElasticModel::path(const Samples& samples, int features) const {
     entered = united(entered, active);
     entered = united(entered, samples.layout().kept_features());
     path.push_back({alphas[path.size()], active, pick(weights, active)});
-    // Once classes are separated, the coefficients only grow without bound.
-    return size_of(entered) < features && !(samples.target().classification() && explained > kSaturated);
+    // Once the classes are separated or the events ordered, the coefficients only grow without bound.
+    return size_of(entered) < features && !(by_likelihood && explained > kSaturated);
   };
-  if (samples.target().classification()) {
-    logistic_path(Likelihood(samples), alphas, l1_ratio_, visit);
+  if (by_likelihood) {
+    likelihood_path(Likelihood(samples), alphas, l1_ratio_, visit);
   } else {
     least_squares_path(linear::Moments::of(samples), alphas, l1_ratio_, visit);
   }

@@ -6,7 +6,7 @@
 
 namespace pare::glm {
 
-/// Least squares or logistic regression under a penalty with an L1 part. It declares `alpha`.
+/// Least squares, logistic or Cox regression under a penalty with an L1 part. It declares `alpha`.
 class ElasticModel : public linear::MomentModel {
  public:
   ElasticModel(Parameters& parameters, double l1_ratio);

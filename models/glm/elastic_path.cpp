@@ -21,27 +21,27 @@ double strong_threshold(std::span<const double> alphas, std::size_t i, double l1
   return l1_ratio * std::max(alphas[i] / 2, 2 * alphas[i] - alphas[i == 0 ? 0 : i - 1]);
 }
 
-/// The fit of the target's columns by the kept features and an intercept.
-Matrix fit_of_kept(const Samples& samples) {
+/// The target less its fit by the kept features. Only its deviations from the mean count.
+Matrix unexplained(const Samples& samples) {
+  const Target& target = samples.target();
   const Samples kept = samples.take_features(samples.layout().kept_features());
-  if (!samples.target().classification()) {
+  if (kept.features() == 0 && !target.survival()) return target.values;
+  if (target.task == Task::kRegression) {
     const linear::Moments moments = linear::Moments::of(kept);
-    return linear::LinearFit(linear::Solver(moments, linear::ridge_equations(moments, 0)).map(),
+    return target.values -
+           linear::LinearFit(linear::Solver(moments, linear::ridge_equations(moments, 0)).map(),
                              moments.x_mean)
-        .predict(kept.matrix());
+               .predict(kept.matrix());
   }
   constexpr double kHardlyPenalised = 1e4;
   const Likelihood data(kept);
-  const linear::LinearFit fit(data.map(fit_logistic(data, kHardlyPenalised, data.null_fit())),
-                              data.x.centre());
-  return probabilities(fit.predict(kept.matrix()), Output::kLogits);
+  return data.y - data.family->means(data.x.times(newton_fit(data, kHardlyPenalised, data.null_fit())));
 }
 
 }  // namespace
 
 double largest_alpha(const Samples& samples, double l1_ratio) {
-  Matrix y = samples.target().values;
-  if (!samples.layout().kept_features().empty()) y -= fit_of_kept(samples);
+  const Matrix y = unexplained(samples);
   Vector shares = samples.target().training_weights_or_ones();
   shares /= shares.sum();
   const Matrix centred = shares.asDiagonal() * (y.rowwise() - RowVector(shares.transpose().lazyProduct(y)));
@@ -76,8 +76,8 @@ void least_squares_path(const linear::Moments& moments, std::span<const double> 
   }
 }
 
-void logistic_path(const Likelihood& data, std::span<const double> alphas, double l1_ratio,
-                   const PathVisitor& visit) {
+void likelihood_path(const Likelihood& data, std::span<const double> alphas, double l1_ratio,
+                     const PathVisitor& visit) {
   ProximalNewton solver(data);
   const double null_loss = solver.loss();
   for (std::size_t i = 0; i < alphas.size(); ++i) {

@@ -22,8 +22,8 @@ double largest_alpha(const Samples& samples, double l1_ratio);
 void least_squares_path(const linear::Moments& moments, std::span<const double> alphas, double l1_ratio,
                         const PathVisitor& visit);
 
-/// The logistic loss.
-void logistic_path(const Likelihood& data, std::span<const double> alphas, double l1_ratio,
-                   const PathVisitor& visit);
+/// The logistic or the Cox loss.
+void likelihood_path(const Likelihood& data, std::span<const double> alphas, double l1_ratio,
+                     const PathVisitor& visit);
 
 }  // namespace pare::glm

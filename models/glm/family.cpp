@@ -1,5 +1,6 @@
 #include "models/glm/family.hpp"
 
+#include "framework/data/risk_sets.hpp"
 #include "framework/metrics/predictions.hpp"
 
 namespace pare::glm {
@@ -54,16 +55,33 @@ class Multinomial final : public Categorical {
   }
 };
 
+class ProportionalHazards final : public Family {
+ public:
+  explicit ProportionalHazards(const Target& target) : sets_(target) {}
+
+  RowVector link(const RowVector& /*means*/) const override { return RowVector::Zero(1); }
+  Matrix means(const Matrix& risks) const override { return PartialLikelihood(sets_, risks).expected(); }
+  Vector losses(const Matrix& risks, const MatrixView& /*y*/, Eigen::Ref<Matrix> means) const override {
+    const PartialLikelihood likelihood(sets_, risks);
+    means = likelihood.expected();
+    return likelihood.losses();
+  }
+  Matrix variances(const Matrix& means) const override { return means; }
+  bool couples_rows() const override { return true; }
+  Matrix coupling(const Matrix& risks, const MatrixView& x) const override {
+    return PartialLikelihood(sets_, risks).risk_set_means(x);
+  }
+
+ private:
+  RiskSets sets_;
+};
+
 }  // namespace
 
-const Family& binomial() {
-  static const Binomial kFamily;
-  return kFamily;
-}
-
-const Family& multinomial() {
-  static const Multinomial kFamily;
-  return kFamily;
+std::unique_ptr<const Family> family_of(const Target& target) {
+  if (target.survival()) return std::make_unique<ProportionalHazards>(target);
+  if (target.outputs() == 2) return std::make_unique<Binomial>();
+  return std::make_unique<Multinomial>();
 }
 
 }  // namespace pare::glm

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "framework/linalg/matrix.hpp"
+#include <memory>
+
+#include "framework/data/target.hpp"
 
 namespace pare::glm {
 
@@ -20,11 +22,15 @@ class Family {
   virtual Vector losses(const Matrix& predictors, const MatrixView& y, Eigen::Ref<Matrix> means) const = 0;
   /// The second derivative of the loss by each predictor.
   virtual Matrix variances(const Matrix& means) const = 0;
+
+  /// Whether a row's loss depends on the predictors of others, so that every call must have all rows.
+  virtual bool couples_rows() const { return false; }
+  /// If so, M such that the Hessian among the columns x is x' diag(variances) x - M' M.
+  virtual Matrix coupling(const Matrix& /*predictors*/, const MatrixView& /*x*/) const { return {}; }
 };
 
-/// Two classes, with the logit of the second.
-const Family& binomial();
-/// A logit for each class.
-const Family& multinomial();
+/// Two classes have the logit of the second, and more have a logit each. Survival has a log hazard ratio,
+/// under Cox's partial likelihood, and its means are the events to expect.
+std::unique_ptr<const Family> family_of(const Target& target);
 
 }  // namespace pare::glm

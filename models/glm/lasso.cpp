@@ -10,8 +10,7 @@ class Lasso : public ElasticModel {
 
 const Registration<Model, Lasso> kLasso(
     {.name = "lasso",
-     .summary =
-         "least squares, or logistic regression for classes, with an L1 penalty that sets weights to zero",
+     .summary = "least squares, logistic or Cox regression with an L1 penalty that sets weights to zero",
      .source = "Tibshirani (1996), Regression shrinkage and selection via the lasso"});
 
 }  // namespace

@@ -20,6 +20,11 @@ struct Likelihood {
     return weighted(means - y.middleRows(first, means.rows()), first);
   }
   Matrix variances(const Matrix& means) const { return weighted(family->variances(means)); }
+  /// The family's among those columns of the design.
+  Matrix coupling(const Matrix& predictors, Indices columns) const;
+  /// The loss of the coefficients `w` of those columns, and its gradient. It fills in the `means` of all
+  /// rows.
+  Design::Slopes slopes(Indices columns, const Matrix& w, Matrix& means) const;
   /// Each of the rows from `first` on times its weight.
   Matrix weighted(Matrix rows, Index first = 0) const;
   double total_weight() const {
@@ -29,10 +34,11 @@ struct Likelihood {
   linear::LinearMap map(const Matrix& coefficients) const;
 
   Design x;
-  const Family* family;
+  std::unique_ptr<const Family> family;
   Matrix y;            ///< a column for each linear predictor
   Vector row_weights;  ///< empty if all rows count once
   Subset kept;         ///< the columns of the kept features
+  int outputs;         ///< of a prediction
 };
 
 }  // namespace pare::glm

@@ -21,18 +21,21 @@ Matrix balanced_over_classes(Matrix w) {
 /// Solves H d = g roughly.
 using Preconditioner = std::function<Matrix(Matrix)>;
 
-/// The curvature of the penalised loss at given probabilities.
+/// The curvature of the penalised loss at given predictors and their means.
 class Curvature {
  public:
   /// Of the largest system that is factored.
   static constexpr Index kMostForCholesky = 130;
 
-  Curvature(const Likelihood& data, const Matrix& probabilities, const Vector& penalty)
+  Curvature(const Likelihood& data, const Matrix& predictors, const Matrix& means, const Vector& penalty)
       : x_(data.x),
         all_(sequence(static_cast<int>(data.x.columns()))),
-        p_(probabilities),
+        p_(means),
         penalty_(penalty),
-        weighted_p_(data.weighted(probabilities)) {}
+        weighted_p_(data.weighted(means)),
+        variances_(data.variances(means)),
+        coupling_(data.coupling(predictors, all_)),
+        shifts_freely_(means.cols() > 1 || data.family->couples_rows()) {}
 
   /// Solves H d = g by Cholesky. A shift of all intercepts is given some curvature of its own.
   Matrix solve_directly(const Matrix& gradient) const {
@@ -45,7 +48,7 @@ class Curvature {
         hessian.block(c * k, other * k, k, k) = hessian.block(other * k, c * k, k, k) = block;
       }
     }
-    if (p_.cols() > 1)
+    if (shifts_freely_)
       hessian(Eigen::seqN(k - 1, p_.cols(), k), Eigen::seqN(k - 1, p_.cols(), k)).array() += 1;
     return Cholesky(hessian).solve(gradient.reshaped()).reshaped(k, p_.cols());
   }
@@ -74,10 +77,9 @@ class Curvature {
   }
 
  private:
-  Vector variances(Index c) const { return weighted_p_.col(c).array() * (1 - p_.col(c).array()); }
-
   Matrix within_class(Index c) const {
-    Matrix block = x_.gram(all_, variances(c));
+    Matrix block = x_.gram(all_, variances_.col(c));
+    if (coupling_.rows() > 0) block -= gram(coupling_);
     block.diagonal() += penalty_;
     return block;
   }
@@ -97,13 +99,19 @@ class Curvature {
 
   Preconditioner by_diagonal() const {
     Matrix diagonal(x_.columns(), p_.cols());
-    for (Index c = 0; c < p_.cols(); ++c) diagonal.col(c) = x_.squares(variances(c)) + penalty_;
+    for (Index c = 0; c < p_.cols(); ++c) diagonal.col(c) = x_.squares(variances_.col(c)) + penalty_;
     if (p_.cols() > 1) diagonal.bottomRows(1).array() += 1;
     return [diagonal = std::move(diagonal)](const Matrix& g) { return Matrix(g.cwiseQuotient(diagonal)); };
   }
 
   Matrix times(const Matrix& v) const {
     Matrix change = x_.times(v);
+    if (coupling_.rows() > 0) {
+      Matrix image = x_.transposed_times(change.cwiseProduct(variances_)) + penalty_.asDiagonal() * v -
+                     cross_product(coupling_, product(coupling_, v));
+      image.bottomRows(1) += v.bottomRows(1);
+      return image;
+    }
     change.array() *= weighted_p_.array();
     const Vector mean = change.rowwise().sum();
     for (Index c = 0; c < p_.cols(); ++c) change.col(c) -= mean.cwiseProduct(p_.col(c));
@@ -117,11 +125,14 @@ class Curvature {
   const Vector& penalty_;
   // NOLINTEND(cppcoreguidelines-avoid-const-or-ref-data-members)
   Matrix weighted_p_;
+  Matrix variances_;
+  Matrix coupling_;
+  bool shifts_freely_;  ///< whether a shift of all intercepts changes nothing
 };
 
 }  // namespace
 
-Matrix fit_logistic(const Likelihood& data, double c, Matrix start) {
+Matrix newton_fit(const Likelihood& data, double c, Matrix start) {
   constexpr int kMostSteps = 200;
   constexpr int kStepsPerPreconditioner = 3;
   Matrix w = balanced_over_classes(std::move(start));
@@ -138,7 +149,7 @@ Matrix fit_logistic(const Likelihood& data, double c, Matrix start) {
     stop_if_requested();
     const Matrix p = data.family->means(logits);
     const Matrix gradient = data.x.transposed_times(data.residuals(p)) + penalty.asDiagonal() * w;
-    const Curvature curvature(data, p, penalty);
+    const Curvature curvature(data, logits, p, penalty);
     if (!direct && iteration % kStepsPerPreconditioner == 0) roughly = curvature.preconditioner();
     const Matrix step =
         direct ? curvature.solve_directly(gradient) : curvature.solve_iteratively(gradient, roughly);
@@ -158,7 +169,7 @@ Matrix fit_logistic(const Likelihood& data, double c, Matrix start) {
     w -= length * step;
     logits -= length * shift;
   }
-  add_note("logistic regression did not converge in some fits; scaled columns or a smaller c would help it");
+  add_note("a regression did not converge in some fits; scaled columns or a stronger penalty would help it");
   return w;
 }
 

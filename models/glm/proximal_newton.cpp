@@ -27,7 +27,7 @@ ProximalNewton::ProximalNewton(const Likelihood& data)
       used_(sequence(static_cast<int>(w_.rows()))) {
   visit(w_);
   gradient_ = at_.gradient;
-  variances_ = data.variances(at_.means);
+  take_curvature(data.variances(at_.means));
   for (Index c = 0; c < w_.cols(); ++c) {
     sets_.emplace_back([this, c](Indices a, Indices b) { return hessian_block(c, a, b); }, unpenalised_);
   }
@@ -90,7 +90,7 @@ void ProximalNewton::descend(Penalty penalty, double tolerance) {
     }
     if (refresh_if_stale()) history = {};
   }
-  add_note("penalised logistic regression did not converge in some fits; a larger alpha would help it");
+  add_note("a penalised regression did not converge in some fits; a larger alpha would help it");
 }
 
 Matrix ProximalNewton::newton_point(Penalty penalty, double tolerance) const {
@@ -115,11 +115,7 @@ bool ProximalNewton::try_point(Matrix w, Penalty penalty, double gain) {
 
 void ProximalNewton::visit(Matrix w) {
   const Likelihood& data = *data_;
-  at_.means.resize(data.x.rows(), w.cols());
-  const auto [loss, gradient] = data.x.gradient(used_, w, [&](const Matrix& predictors, Index first) {
-    auto means = at_.means.middleRows(first, predictors.rows());
-    return Design::Slopes{data.loss(predictors, means, first), data.residuals(means, first)};
-  });
+  const auto [loss, gradient] = data.slopes(used_, w, at_.means);
   at_.gradient = gradient / data.total_weight();
   at_.loss = loss / data.total_weight();
   at_.w = std::move(w);
@@ -135,14 +131,28 @@ bool ProximalNewton::refresh_if_stale() {
   constexpr double kStale = 0.3;
   Matrix variances = data_->variances(at_.means);
   if ((variances - variances_).cwiseAbs().sum() <= kStale * variances.sum()) return false;
-  variances_ = std::move(variances);
+  take_curvature(std::move(variances));
   parallel_for(size_of(sets_), [&](int c) { sets_[c].refresh(); });
   return true;
 }
 
 Matrix ProximalNewton::hessian_block(Index c, Indices a, Indices b) const {
   const Vector weights = variances_.col(c).cwiseMax(1e-9) / data_->total_weight();
-  return a.data() == b.data() ? data_->x.gram(a, weights) : data_->x.gram(a, b, weights);
+  const bool square = a.data() == b.data();
+  Matrix block = square ? data_->x.gram(a, weights) : data_->x.gram(a, b, weights);
+  if (!data_->family->couples_rows()) return block;
+  const Matrix coupling = data_->coupling(predictors_, a);
+  block -= (square ? gram(coupling) : cross_product(coupling, data_->coupling(predictors_, b))) /
+           data_->total_weight();
+  // The intercept changes nothing, so it is given a curvature that holds it still.
+  if (b.back() == data_->x.intercept()) block.bottomRightCorner(1, 1).array() += 1;
+  return block;
+}
+
+void ProximalNewton::take_curvature(Matrix variances) {
+  variances_ = std::move(variances);
+  if (data_->family->couples_rows())
+    predictors_ = data_->x.mapped(used_, [&](const MatrixView& x) { return product(x, at_.w); });
 }
 
 }  // namespace pare::glm

@@ -45,6 +45,7 @@ class ProximalNewton {
   void visit(Matrix w);
   void measure_all_columns();
   bool refresh_if_stale();
+  void take_curvature(Matrix variances);
   Matrix hessian_block(Index c, Indices a, Indices b) const;
 
   const Likelihood* data_;
@@ -55,7 +56,8 @@ class ProximalNewton {
   Subset used_;      ///< the columns in any set, or all if that is most of them
   Point at_;
 
-  Matrix variances_;  ///< where the Hessians were taken
+  Matrix variances_;   ///< where the Hessians were taken
+  Matrix predictors_;  ///< the same, if the rows are coupled
   std::vector<WorkingSet> sets_;
 };
 

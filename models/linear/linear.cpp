@@ -5,7 +5,7 @@ namespace {
 
 class LeastSquares : public EquationModel {
  public:
-  LeastSquares() : EquationModel({.several_targets = true, .walks_by_updates = true}) {}
+  LeastSquares() : EquationModel({.tasks = kAllTasks, .several_targets = true, .walks_by_updates = true}) {}
 
   Equations equations(const ColumnMoments& margins, const Setting& /*setting*/) const override {
     return ridge_equations(margins, 0);

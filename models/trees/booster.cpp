@@ -7,10 +7,11 @@ namespace pare::trees {
 namespace {
 
 /// The one that starts from the best constant.
-Link link_for(const Matrix& targets, const Vector& weights, bool classification) {
+Link link_for(const Matrix& targets, const Vector& weights, Task task) {
+  if (task == Task::kSurvival) return {Eigen::RowVectorXf::Zero(1)};
   constexpr double kRarest = 1e-6;
   const RowVector means = weights.transpose().lazyProduct(targets) / weights.sum();
-  if (classification) {
+  if (task == Task::kClassification) {
     const Eigen::RowVectorXf logs = means.array().max(kRarest).log().cast<float>();
     if (logs.size() != 2) return {logs};
     return {Eigen::RowVectorXf::Constant(1, logs(1) - logs(0)), {}, true};
@@ -44,10 +45,12 @@ Booster::Booster(const TrainingSet& training, const BoostingSettings& settings)
       rows_(training.rows.begin(), training.rows.end()),
       columns_(pick(training.columns, bins_->variables_among(training.columns))),
       random_(training.random.fork("boosting")),
-      classification_(training.target->classification()) {
-  const Matrix targets = training.target->values(training.rows, Eigen::all);
+      task_(training.target->task) {
+  const Target& target = *training.target;
+  const Matrix targets =
+      target.survival() ? Matrix(target.events(training.rows)) : target.values(training.rows, Eigen::all);
   const Vector weights = training.weights();
-  link_ = link_for(targets, weights, classification_);
+  link_ = link_for(targets, weights, task_);
   settings_.ridge /= weights.mean();
   settings_.min_child_weight /= weights.mean();
 
@@ -60,6 +63,7 @@ Booster::Booster(const TrainingSet& training, const BoostingSettings& settings)
           .cast<float>();
   margins_ = link_.starts.replicate(rows, 1);
   std::erase_if(rows_, [&](int row) { return weights_(row) == 0; });
+  if (target.survival()) risk_sets_.emplace(target.take(rows_));
 }
 
 void Booster::grow_to(int rounds, std::vector<BoostedTree>* trees) {
@@ -69,6 +73,7 @@ void Booster::grow_to(int rounds, std::vector<BoostedTree>* trees) {
   if (!draws) draw(grower, random_);
   for (; rounds_ < rounds; ++rounds_) {
     if (link_.margins() > 1) update_shares();
+    update_expected_events();
     for (int k = 0; k < link_.margins(); ++k) {
       if (draws) draw(grower, random_.fork(rounds_).fork(k));
       gradients.quantise(settings_.ridge,
@@ -102,15 +107,20 @@ void Booster::draw(BoostedTreeGrower& grower, Random random) const {
 }
 
 /// Of half the squared error, or of the log loss. For many classes the hessian is doubled, as in XGBoost,
-/// which makes its diagonal a bound.
+/// which makes its diagonal a bound. For the Cox loss, the events to expect are such a bound.
 void Booster::derive(int margin, Index first, Gradients::Block gradients, Gradients::Block hessians) const {
   const Index count = gradients.size();
   const auto weights = weights_.segment(first, count);
   const auto targets = targets_.col(margin).segment(first, count);
   const auto margins = margins_.col(margin).segment(first, count);
-  if (!classification_) {
+  if (task_ == Task::kRegression) {
     gradients = weights * (margins - targets);
     hessians = weights;
+    return;
+  }
+  if (task_ == Task::kSurvival) {
+    hessians = weights * shares_.col(0).segment(first, count);
+    gradients = hessians - weights * targets;
     return;
   }
   Gradients::Block shares = gradients;
@@ -121,6 +131,13 @@ void Booster::derive(int margin, Index first, Gradients::Block gradients, Gradie
   }
   hessians = (link_.margins() > 1 ? 2.0F : 1.0F) * weights * shares * (1 - shares);
   gradients = weights * (shares - targets);
+}
+
+void Booster::update_expected_events() {
+  if (!risk_sets_) return;
+  shares_.setZero(margins_.rows(), 1);
+  shares_.col(0)(Indices(rows_)) =
+      PartialLikelihood(*risk_sets_, margins_.col(0)(Indices(rows_)).cast<double>()).expected().cast<float>();
 }
 
 void Booster::update_shares() {

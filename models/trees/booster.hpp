@@ -2,13 +2,15 @@
 
 #include <vector>
 
+#include "framework/data/risk_sets.hpp"
 #include "models/trees/boosted_tree.hpp"
 #include "models/trees/training_set.hpp"
 
 namespace pare::trees {
 
 /// How the sums of the trees, the margins, become predictions. A response is boosted in standard units, two
-/// classes by the logit of the second, and more by a logit and a tree for each.
+/// classes by the logit of the second, more by a logit and a tree for each, and survival by the log hazard
+/// ratio.
 struct Link {
   Eigen::RowVectorXf starts;  ///< of each margin
   Scaling response;
@@ -39,13 +41,14 @@ class Booster {
   void draw(BoostedTreeGrower& grower, Random random) const;
   void derive(int margin, Index first, Gradients::Block gradients, Gradients::Block hessians) const;
   void update_shares();
+  void update_expected_events();
 
   const BinnedColumns* bins_;
   BoostingSettings settings_;  ///< for weights with mean 1
   Rows rows_;
   std::vector<int> columns_;  ///< of the variables
   Random random_;
-  bool classification_;
+  Task task_;
   Link link_;
   int rounds_ = 0;
 
@@ -53,7 +56,8 @@ class Booster {
   Eigen::ArrayXf weights_;  ///< 0 unless it is trained on
   Eigen::ArrayXXf targets_;
   Eigen::ArrayXXf margins_;
-  Eigen::ArrayXXf shares_;  ///< the probabilities of more than two classes
+  Eigen::ArrayXXf shares_;  ///< the probabilities of more than two classes, or the events to expect
+  std::optional<RiskSets> risk_sets_;  ///< of `rows_`, for survival
 };
 
 }  // namespace pare::trees

@@ -52,7 +52,7 @@ class BoostedFit : public Fitted {
 }  // namespace
 
 Boosting::Boosting(Parameters& p)
-    : Model({.row_weights = true, .own_weights = true, .logits = true}),
+    : Model({.tasks = kAllTasks, .row_weights = true, .own_weights = true, .logits = true}),
       rounds_(p.whole_or_auto("trees", kUsualRounds, {.min = 1, .max = kMostRounds},
                               "rounds of boosting; auto stops once the search folds get worse")),
       settings_{.learning_rate = p.real("learning_rate", 0.1, kShare, "share of each tree that is added"),
@@ -66,9 +66,10 @@ Boosting::Boosting(Parameters& p)
       bins_(p.whole_or_auto("bins", kAuto, {.min = 2, .max = BinnedColumns::kBins},
                             "equal-frequency bins for a number; auto is 32 below 250 rows, 64 below 1,000, "
                             "128 below 4,000, and otherwise 256")),
-      shap_(p.choice("importance", {"gain", "shap"},
-                     "a feature's share of the gain of all splits, or the mean size of its SHAP values over "
-                     "the training rows") == "shap") {}
+      importance_(
+          p.choice("importance", {"gain", "shap", "mean_gain"},
+                   "a feature's share of the gain of all splits, the mean size of its SHAP values over "
+                   "the training rows, or its share of the mean gains of a split")) {}
 
 std::vector<Setting> Boosting::settings(const Samples& /*samples*/) const {
   if (rounds_) return {Setting{}};
@@ -105,17 +106,21 @@ BinnedColumns Boosting::bins_of(const Samples& samples) const {
 
 Weights Boosting::importances(std::span<const BoostedTree> trees, const Link& link,
                               const TrainingSet& training, const Layout& layout) const {
-  if (shap_) {
+  if (importance_ == "shap") {
     Weights weights = mean_contributions(trees, link.margins(), training, layout);
     for (double& weight : weights) weight *= link.response.spread;
     return weights;
   }
   Vector gains = Vector::Zero(training.bins->codes.cols());
+  Vector splits = gains;
   for (const BoostedTree& tree : trees) {
     for (int i = 0; i < size_of(tree.nodes); ++i) {
-      if (!tree.nodes[i].leaf()) gains(tree.nodes[i].column) += tree.facts[i].gain;
+      if (tree.nodes[i].leaf()) continue;
+      gains(tree.nodes[i].column) += tree.facts[i].gain;
+      ++splits(tree.nodes[i].column);
     }
   }
+  if (importance_ == "mean_gain") gains.array() /= splits.array().max(1);
   const Vector own = gains(training.columns);
   return layout.sums(own / std::max(own.sum(), 1e-300));
 }

@@ -34,7 +34,7 @@ class Boosting : public Model {
   std::optional<int> rounds_;
   BoostingSettings settings_;
   std::optional<int> bins_;
-  bool shap_;
+  std::string importance_;
 };
 
 }  // namespace pare::trees

@@ -60,7 +60,7 @@ State TreeFit::save() const {
 }
 
 TreeModel::TreeModel(Parameters& p)
-    : Model({.row_weights = true, .favours_many_levels = true}),
+    : Model({.tasks = kAllTasks, .row_weights = true, .favours_many_levels = true}),
       settings_{
           .entropy =
               p.choice(

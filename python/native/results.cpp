@@ -48,6 +48,7 @@ nb::dict selection_of(const Results& results, const std::string& label, int data
   facts["features"] = selection.features;
   facts["search_score"] = selection.search_score;
   facts["weights"] = array_of(selection.weights);
+  facts["q_values"] = array_of(selection.findings.q_values);
   facts["by_size"] = by_size;
   facts["evaluations"] = selection.evaluations;
   facts["setting"] = selection.setting;

@@ -27,7 +27,8 @@ def compare(
     Args:
         data: A pandas or polars frame, an Arrow table, an array, or the path of a file. For several data
             sets, a list of dicts, each with its table under "path" and keys of its own.
-        y: The target, unless the key `target` names a column of `data`.
+        y: The target, unless the key `target` names a column of `data`. For survival, scikit-survival's
+            array of records.
         test: Rows to hold out in place of test folds: a table, a path, or (X, y).
         out: A results folder to write. If it holds part of this comparison, only the rest is run.
         fresh: Whether to repeat the searches that `out` already holds.
@@ -153,13 +154,14 @@ class _DataSet:
         vectors = {key: keys.pop(key) for key in ("groups", "weights") if converter.is_vector(keys.get(key))}
         self.keys = converter.experiment(keys | {"path": frame})
         if y is not None:
-            self._added_targets = frame.add(y, "y")
-            self.keys["target"] = [name.encode() for name in self._added_targets]
+            added = frame.add_target(y)
+            self._added_targets = list(added.values() if isinstance(added, dict) else added)
+            self.keys |= converter.experiment({"target": added})
         if "groups" in vectors:
             self.keys["groups"] = {"column": frame.add_one(vectors["groups"], "groups").encode()}
         if "weights" in vectors:
             self.keys["weights"] = frame.add_one(vectors["weights"], "weights").encode()
-        if target := self.keys.get("target"):
+        if (target := self.keys.get("target")) and not isinstance(target, dict):
             name = (target[0] if isinstance(target, list) else target).decode()
             self.target = converter.target = frame.schema.field(name)
         converter.splitter_data = table, y, vectors.get("groups")
@@ -180,6 +182,6 @@ class _DataSet:
             )
         frame = self._frame_of(test[0] if self._added_targets else test, "test")
         if self._added_targets:
-            frame.add(test[1], "y", self._added_targets)
+            frame.add_target(test[1], self._added_targets)
         frame.description = "the test table"
         return frame

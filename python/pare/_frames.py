@@ -162,6 +162,18 @@ class Frame:
                 self._add_array(np.asarray(table[label]).reshape(-1, 1), [name])
         return names
 
+    def add_target(self, y: Any, wanted: Sequence[str] = ()) -> list[str] | dict[str, str]:
+        """Gives the key `target`. Records of a flag and a number are events and times, as in scikit-survival."""
+        if not (isinstance(y, np.ndarray) and y.dtype.names):
+            return self.add(y, "y", wanted)
+        flags = [name for name in y.dtype.names if y.dtype[name].kind == "b"]
+        times = [name for name in y.dtype.names if y.dtype[name].kind in "iuf"]
+        if len(y.dtype.names) != 2 or len(flags) != 1 or len(times) != 1:
+            raise ValueError(f"records in y must have a boolean event and a numeric time, got {y.dtype}")
+        # Its name must not cast doubt on which value is the event.
+        time, event = wanted or (times[0], "event")
+        return {"time": self.add_one(y[times[0]], time), "event": self.add_one(y[flags[0]] * 1, event)}
+
     def add_one(self, values: Any, default_name: str) -> str:
         if (shape := getattr(values, "shape", None) or np.asarray(values).shape)[1:]:
             raise ValueError(f"{default_name} must have one value for each row, got the shape {shape}")

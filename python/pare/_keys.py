@@ -91,7 +91,7 @@ class Keys:
             return {
                 text_of(label): self._value("", {} if keys is None else keys) for label, keys in value.items()
             }
-        if key == "feature_groups":
+        if key in ("feature_groups", "target"):
             return {text_of(name): self._columns(key, columns) for name, columns in value.items()}
         if key == "sweep":
             return {

@@ -38,6 +38,9 @@ _TEXT_COLUMNS = (
     "feature",
     "selected",
     "final_selected",
+    "held_out",
+    "class",
+    "decision",
 )
 
 
@@ -93,7 +96,7 @@ class Results:
         return None if advice is None else advice | {"selected": self.selected(dataset=position)}
 
     def predict(self, rows: Any, method: str | None = None, dataset: DataSetKey = None) -> NDArray[Any]:
-        """The class or the number for each of the new rows, which are a table or a path."""
+        """The class, the number or the risk for each of the new rows, which are a table or a path."""
         columns, target = self._predictions(rows, method, dataset)
         _, first, classes = columns[0]
         if classes:
@@ -106,7 +109,7 @@ class Results:
 
         ((_, _, classes), *columns), target = self._predictions(rows, method, dataset)
         if not classes:
-            raise ValueError("probabilities need classes, but the task is regression")
+            raise ValueError("probabilities need classes, but the target has none")
         return pd.DataFrame(
             np.column_stack([cells for _, cells, _ in columns]),
             index=rows.index if isinstance(rows, pd.DataFrame) else None,
@@ -131,7 +134,7 @@ class Results:
     @cached_property
     def predictions(self) -> "DataFrame":
         """The prediction for each held-out row. `row` counts from 1."""
-        if all(one["task"] == "regression" for one in self._sets):
+        if all(one["task"] != "classification" for one in self._sets):
             return self._table("predictions")
         table = self._table("predictions", "actual", "prediction")
         if len(self._sets) == 1:
@@ -145,12 +148,17 @@ class Results:
     @cached_property
     def frequency(self) -> "DataFrame":
         """How often each feature was selected."""
-        table = self._table("frequency")
-        labels = [
-            self._sources[self._position(name)][0].label_of(feature)
-            for name, feature in zip(table["dataset"], table["feature"], strict=True)
-        ]
-        return table.assign(feature=np.fromiter(labels, object, len(labels)))
+        return self._labelled(self._table("frequency"))
+
+    @cached_property
+    def evidence(self) -> "DataFrame":
+        """The q-values from discover and ipss that are below 1, and the decisions of boruta."""
+        return self._labelled(self._table("evidence"))
+
+    @cached_property
+    def curves(self) -> "DataFrame":
+        """The points of the held-out ROC, precision-recall, calibration and Kaplan-Meier curves."""
+        return self._table("curves")
 
     @cached_property
     def splits(self) -> "DataFrame":
@@ -218,6 +226,13 @@ class Results:
         return pd.read_csv(
             io.BytesIO(self._file(f"{name}.csv")), converters=as_text, float_precision="round_trip"
         )
+
+    def _labelled(self, table: "DataFrame") -> "DataFrame":
+        labels = [
+            self._sources[self._position(name)][0].label_of(feature)
+            for name, feature in zip(table["dataset"], table["feature"], strict=True)
+        ]
+        return table.assign(feature=np.fromiter(labels, object, len(labels)))
 
     def _position(self, dataset: DataSetKey) -> int:
         names = self.datasets

@@ -54,13 +54,13 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     strategy : str, dict or function, default="auto"
         Proposes subsets. A function gets a `pare.Search`, and returns the positions of features.
     model : str, dict or estimator, optional
-        Judges subsets. The default is "knn" for classes and "ridge" for numbers.
+        Judges subsets. The default is "knn" for classes, "ridge" for numbers and "cox" for survival.
     scorer : str, dict or estimator, optional
         A filter or model that guides the strategy in place of `model`.
     features : int or dict, optional
         How many to select: a number, or {"min": 2, "max": 30}.
     metric : str, dict or scorer, optional
-        The default is "roc_auc" for classes and "rmse" for numbers.
+        The default is "roc_auc" for classes, "rmse" for numbers and "concordance" for survival.
     cv : int, str, dict, splitter or list of (train, test), optional
         The search folds. The default is five, which are shuffled, stratified and keep `groups` whole.
     budget : dict, optional
@@ -71,7 +71,7 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         Columns that are selected together.
     size_rule, size_penalty, extract, preprocess, class_weight, scale, runs : optional
         As the keys of a method.
-    task : {"classification", "regression"}, optional
+    task : {"classification", "regression", "survival"}, optional
         By default the metric, the model or `y` decides.
     positive : label, optional
         The positive one of two classes.
@@ -90,6 +90,8 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         The labels of the selected columns, or their positions in an array.
     weights_ : ndarray
         A weight for each feature; all NaN if the strategy has none.
+    q_values_ : ndarray
+        For each feature, from "discover" and "ipss"; otherwise all NaN.
     search_score_ : float
         The score of the selection on the search folds. It is optimistic; `pare.compare` tests a method.
     score_by_size_ : dict
@@ -155,7 +157,10 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.progress = progress
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> "Selector":
-        """Selects among all columns of `X`. Rows of one group stay on one side of every fold."""
+        """Selects among all columns of `X`. Rows of one group stay on one side of every fold.
+
+        For survival, `y` is scikit-survival's array of records: whether there was an event, and the time.
+        """
         table = as_table(X)
         frame = Frame.of(table)
         frame.dates_are_numbers = True
@@ -169,12 +174,13 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
                 {name: getattr(self, name) for name in ("categorical", "spectrum", "feature_groups")}
             )
             keep = keys.experiment({"keep": self.keep})
-            roles: dict[str, Any] = {"target": frame.add(y, "y")}
+            target = frame.add_target(y)
+            roles: dict[str, Any] = {"target": target}
             if groups is not None:
                 roles["groups"] = {"column": frame.add_one(groups, "groups")}
             if sample_weight is not None:
                 roles["weights"] = frame.add_one(sample_weight, "sample_weight")
-            keys.target = frame.schema.field(roles["target"][0])
+            keys.target = frame.schema.field(target["time"] if isinstance(target, dict) else target[0])
             data |= keys.experiment(
                 {
                     "path": frame,
@@ -242,6 +248,9 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.weights_ = np.full(features, np.nan)
         if len(selection["weights"]):
             self.weights_[positions] = selection["weights"]
+        self.q_values_ = np.full(features, np.nan)
+        if len(selection["q_values"]):
+            self.q_values_[positions] = selection["q_values"]
         self.selected_ = chosen if labels is None else [labels[j] for j in chosen]
         self._labels = labels
         if labels is not None and all(isinstance(own, str) for own in labels):

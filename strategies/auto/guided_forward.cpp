@@ -11,10 +11,12 @@ namespace {
 std::function<double(double)> likelihood_under(const Problem& problem) {
   const Target& target = problem.samples().target();
   const double rows = effective_rows(target.training_weights_or_ones());
-  if (!target.classification())
+  if (target.task == Task::kRegression)
     return [rows](double merit) { return -rows / 2 * std::log(std::max(-merit, 1e-300)); };
   if (!problem.metric().larger_is_better()) return [rows](double merit) { return rows * merit; };
-  const double balance = 2 * (1 - target.training_means().squaredNorm());
+  // A concordance counts as an area would among as many rows as there are events, twice over.
+  const double balance =
+      target.survival() ? 2 * target.events.mean() : 2 * (1 - target.training_means().squaredNorm());
   return [=](double area) { return -rows * balance * std::sqrt(1.02 - area); };
 }
 
@@ -25,6 +27,7 @@ Problem smoothly_scored(const Problem& rows, const Model& model) {
   static const Choice<Metric> kLogLoss("log_loss");
   static const Choice<Metric> kArea("roc_auc");
   const Target& target = rows.samples().target();
+  if (target.survival()) return rows;
   if (!target.classification()) return rows.with_metric(*kSquares);
   return rows.with_metric(target.outputs() > 2 && model.traits().logits ? *kLogLoss : *kArea);
 }

@@ -6,7 +6,7 @@
 namespace pare::strategies {
 
 /// The same rows under a metric that shows small gains: squared errors for numbers, the log loss for the
-/// logits of three or more classes, and otherwise the ROC area.
+/// logits of three or more classes, and the ROC area for other classes. Survival keeps its metric.
 Problem smoothly_scored(const Problem& rows, const Model& model);
 
 struct Guidance {

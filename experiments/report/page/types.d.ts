@@ -41,6 +41,14 @@ interface ClassCurves {
   calibration: [predicted: number, observed: number, share: number][];
 }
 
+/** The Kaplan-Meier estimate for the rows of one level of held-out risk. */
+interface RiskGroup {
+  name: string;
+  rows: number;
+  events: number;
+  steps: [time: number, survival: number, atRisk: number][];
+}
+
 interface Method {
   name: string;
   /** Of `sizes` and `trace`. */
@@ -71,6 +79,7 @@ interface Method {
   /** For each of HeldOutRows.targets. */
   predictions: { r2: number | null; values: number[] }[] | null;
   curves: ClassCurves[];
+  riskGroups: RiskGroup[] | null;
   /** A row for each actual class. */
   confusion: number[][] | null;
 }
@@ -95,6 +104,8 @@ interface DataSet extends Measure {
     pairs: Cells;
     /** If the test splits have names. */
     splits: Summary | null;
+    /** Q-values and hazard ratios. */
+    features: Summary[];
     sizes: Cells;
     selections: Cells;
     reading: Cells;
@@ -116,6 +127,9 @@ interface DataSet extends Measure {
   rows: HeldOutRows;
   /** Those of the recommendation. */
   advisedCurves: ClassCurves[];
+  advisedRiskGroups: RiskGroup[] | null;
+  /** The name of the target, for survival. */
+  time: string | null;
   /** Best first. */
   methods: Method[];
 }

@@ -7,7 +7,7 @@ function titled(title, content) {
 
 /** @param {DataSet} data */
 function dataSetSection(data) {
-  const { summary, metrics, pairs, splits, sizes, selections, reading } = data.tables;
+  const { summary, metrics, pairs, splits, features, sizes, selections, reading } = data.tables;
   const facts = reading.flatMap(([term, text]) => [element("dt", "", term), element("dd", "", text)]);
   const verdict = verdictAndTable(summary, ...(data.methods.length ? [selectionBox(data.methods)] : []));
   const curve = [
@@ -30,10 +30,16 @@ function dataSetSection(data) {
     ...titled("The searches", figuresOf(searchCharts(data), data.name)),
     ...titled("The features", [
       ...(selections.length > 1 ? [sortableTable(selections, "what each method's final search chose")] : []),
+      ...features.flatMap(({ title, rows, caption }, i) =>
+        i ? foldedTable(title, rows, caption) : [sortableTable(rows, `${title}. ${caption}`)],
+      ),
       ...figuresOf(featureCharts(data), data.name),
     ]),
     ...titled("Components", figuresOf([sharesChart(data), projectionChart(data)], data.name)),
-    ...titled("Held-out predictions", figuresOf([...curveCharts(data), ...predictionCharts(data)], data.name)),
+    ...titled(
+      "Held-out predictions",
+      figuresOf([...curveCharts(data), ...survivalCharts(data), ...predictionCharts(data)], data.name),
+    ),
     ...titled("How the data was read", [element("dl", "", ...facts)]),
   );
 }

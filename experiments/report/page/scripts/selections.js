@@ -35,7 +35,8 @@ function selectionBox(methods) {
   const show = () => {
     const { name, selected, shorter, final } = chosen();
     const count = `${withCommas(final.count)} feature${final.count === 1 ? "" : "s"}`;
-    heading.textContent = selected ? `Final selection of ${name}: ${count}` : `${name} keeps every feature`;
+    const found = final.count ? `Final selection of ${name}: ${count}` : `${name} found nothing`;
+    heading.textContent = selected ? found : `${name} keeps every feature`;
     sizes.replaceChildren(new Option("in full"), ...shorter.map((names) => new Option(`cut to ${names.length}`)));
     sizes.hidden = shorter.length === 0;
     showList();
