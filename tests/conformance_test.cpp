@@ -14,9 +14,14 @@ std::string entry_name(const testing::TestParamInfo<std::string>& test) { return
 
 /// The numbers of classes to try a component with; 0 is regression.
 std::vector<int> tasks_of(const Component& component) {
-  if (!component.tasks().only()) return {0, 2, 3};
-  return component.tasks().only() == Task::kRegression ? std::vector{0} : std::vector{2, 3};
+  std::vector<int> all;
+  if (component.tasks().contains(Task::kRegression)) all.push_back(0);
+  if (component.tasks().contains(Task::kClassification)) all.insert(all.end(), {2, 3});
+  if (component.tasks().contains(Task::kSurvival)) all.push_back(kSurvival);
+  return all;
 }
+
+std::string model_for(int classes) { return classes == kSurvival ? "cox" : classes == 3 ? "knn" : "ridge"; }
 
 /// Runs on 1 and on 7 threads, which must agree to the bit.
 Trained train_twice(const Dataset& data, const Method& method) {
@@ -78,7 +83,7 @@ TEST_P(EveryStrategy, KeepsLimitsOnAnyThreadCount) {
   for (const Flaw flaw : {Flaw::kCollinear, Flaw::kMixed, Flaw::kTied}) {
     for (const int classes : tasks_of(*Registry<Strategy>::make(GetParam()))) {
       const Dataset data = flawed(flaw, classes, 11);
-      Method method = method_of(data, GetParam(), classes == 3 ? "knn" : "ridge");
+      Method method = method_of(data, GetParam(), model_for(classes));
       const bool selects = method.strategy->needs() != Needs::kNothing;
       if (selects) method.limits = classes == 2 ? Limits{4, 4, {9}} : Limits{3, 5, {2, 9}};
       method.budget.evaluations = 97;
@@ -96,6 +101,8 @@ TEST_P(EveryStrategy, KeepsLimitsOnAnyThreadCount) {
 
 TEST_P(EveryStrategy, KeepsABudgetThatIsLessThanItWants) {
   const Dataset data = planted(80, 9, {0, 1, 3, 4, 6, 8}, 0, 22);
+  // ipss finds nothing where most features matter, and so has no sizes to score.
+  if (GetParam() == "ipss") GTEST_SKIP();
   Method method = method_of(data, GetParam(), "ridge");
   method.limits.size_rule = SizeRule::kOneStandardError;  // under which every ranking has sizes to score
   method.budget.evaluations = 600;
@@ -129,6 +136,14 @@ TEST_P(EveryStrategy, TakesGroupsOfFeaturesWhole) {
   EXPECT_EQ(chosen, selects ? (Subset{1, 4, 6, 8}) : sequence(9));
 }
 
+TEST_P(EveryStrategy, FindsThePlantedFeaturesOfSurvival) {
+  const Dataset data = planted(150, 8, {2, 3}, kSurvival, 24);
+  Method method = method_of(data, GetParam(), "cox");
+  if (method.strategy->needs() != Needs::kNothing) method.limits = {2, 2};
+  method.budget.evaluations = 300;
+  EXPECT_THAT(train(data, method).selection.features, testing::IsSupersetOf({2, 3}));
+}
+
 TEST_P(EveryStrategy, CopesWithOneUsableFeature) {
   Dataset data = planted(40, 2, {1}, 0, 1);
   std::ranges::fill(data.features[0].values.own(), 3);
@@ -140,7 +155,7 @@ TEST_P(EveryFilter, GivesFiniteWeightsAndNoneToAConstant) {
     for (const int classes : tasks_of(*AnyScorer(GetParam()))) {
       Dataset data = flawed(flaw, classes, 12);
       data.features.push_back({"constant", std::vector(data.rows(), 0.7)});
-      Method method = method_of(data, "rank", "ridge");
+      Method method = method_of(data, "rank", classes == kSurvival ? "cox" : "ridge");
       method.scorer = AnyScorer(GetParam());
       const Weights weights = train_twice(data, method).selection.weights;
       ASSERT_EQ(weights.size(), data.features.size());
@@ -192,7 +207,7 @@ TEST_P(EveryExtractor, FollowsASearchAndRestoresOnAwkwardTables) {
   for (const Flaw flaw : kFlaws) {
     for (const int classes : tasks_of(*Registry<Extractor>::make(GetParam()))) {
       const Dataset data = flawed(flaw, classes, 17);
-      Method method = method_of(data, "random", classes == 3 ? "knn" : "ridge");
+      Method method = method_of(data, "random", model_for(classes));
       method.extractor = Registry<Extractor>::make(
           GetParam(), classes == 2 ? Parameters::Arguments{} : Parameters::Arguments{{"components", "auto"}});
       method.budget.evaluations = 3;

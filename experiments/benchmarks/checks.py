@@ -49,6 +49,11 @@ def as_useful(table: Path, model: Model, ours: Answer, theirs: Answer) -> Verdic
     return Verdict(agrees, f"{'no worse' if agrees else 'worse'}, {scores}")
 
 
+def as_concordant(_table: Path, _model: Model, ours: Answer, theirs: Answer) -> Verdict:
+    """For survival: the best concordance along the path, on the same folds, may be at most 0.005 less."""
+    return Verdict(ours.score >= theirs.score - 0.005, f"concordance {ours.score:.4f} against {theirs.score:.4f}")
+
+
 def near_score(_table: Path, _model: Model, ours: Answer, theirs: Answer) -> Verdict:
     """For a peer whose default solver is approximate: within 2%."""
     return Verdict(

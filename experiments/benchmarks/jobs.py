@@ -1,10 +1,11 @@
 """The rows of the benchmark. A new row is one more entry."""
 
-from benchmarks.checks import as_useful, equally_good, near_score, same_answer
+from benchmarks.checks import as_concordant, as_useful, equally_good, near_score, same_answer
 from benchmarks.job import Job
 from benchmarks.models import (
     BOOSTED_CLASSES,
     BOOSTED_NUMBERS,
+    COX_LASSO,
     KNN,
     LDA,
     LINEAR,
@@ -16,7 +17,7 @@ from benchmarks.models import (
 )
 from benchmarks.peers import Components, Elimination, Heaviest, RandomSubsets, Sequential
 from benchmarks.r_peers import RPeer
-from benchmarks.tables import bundled, friedman, madelon_like, microarray, sparse_linear
+from benchmarks.tables import bundled, friedman, madelon_like, microarray, sparse_linear, survival
 
 GASOLINE = bundled("gasoline", "regression")
 SONAR = bundled("sonar", "classification")
@@ -135,6 +136,16 @@ JOBS = [
         peer=RPeer("glmnet", "l1_logistic"),
         target=4,
         check=as_useful,
+    ),
+    Job(
+        name="cox-lasso",
+        title="Cox lasso path, 450 × 8,000",
+        table=survival(450, 8000),
+        model=COX_LASSO,
+        method={"strategy": "all"},
+        peer=RPeer("glmnet", "cox_lasso"),
+        target=4,
+        check=as_concordant,
     ),
     Job(
         name="pls",

@@ -14,12 +14,12 @@ from joblib.externals.loky import get_reusable_executor
 
 from benchmarks.job import Answer, Job
 from benchmarks.machine import CORES, processor
-from benchmarks.tables import FOLD, SEED, TARGET
+from benchmarks.tables import FOLD, SEED
 
 
 def write_experiment(job: Job, table: Path) -> Path:
     experiment = {
-        "data": {"path": table.name, "target": TARGET, "task": job.table.task},
+        "data": {"path": table.name, "target": job.table.target, "task": job.table.task},
         "model": job.model.pare,
         "metric": job.model.metric.pare,
         "scale": "standard",

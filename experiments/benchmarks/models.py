@@ -23,7 +23,7 @@ class Metric:
 @dataclass(frozen=True)
 class Model:
     pare: Mapping[str, object]
-    estimator: BaseEstimator
+    estimator: BaseEstimator | None  # None if scikit-learn has no such model
     metric: Metric
     tolerance: float = 0  # relative, for a model that the two sides fit differently
 
@@ -37,6 +37,7 @@ KNN = Model({"name": "knn", "k": 5}, KNeighborsClassifier(5), BALANCED_ACCURACY)
 LINEAR = Model({"name": "linear"}, LinearRegression(), RMSE)
 PLS = Model({"name": "pls", "components": 20}, PLSRegression(20, scale=False), RMSE)
 LOGISTIC = Model({"name": "logistic", "c": 1}, LogisticRegression(), BALANCED_ACCURACY)
+COX_LASSO = Model({"name": "lasso"}, None, Metric("concordance", "", 1))
 RBF_SVM = Model({"name": "svm", "kernel": "rbf"}, SVC(), BALANCED_ACCURACY)
 LINEAR_SVM = Model({"name": "svm", "kernel": "linear"}, SVC(kernel="linear"), BALANCED_ACCURACY)
 

@@ -18,7 +18,7 @@ start <- Sys.time()
 frame <- fread(arguments[2], nThread = cores)
 y <- frame$target
 fold <- frame$fold + 1
-x <- as.matrix(frame[, !c("target", "fold")])
+x <- as.matrix(frame[, !intersect(c("target", "event", "fold"), names(frame)), with = FALSE])
 
 lasso <- function(family) {
   fit <- cv.glmnet(x, y, family = family, foldid = fold, parallel = TRUE)
@@ -28,6 +28,11 @@ lasso <- function(family) {
 answer <- switch(arguments[1],
   lasso = lasso("gaussian"),
   l1_logistic = lasso("binomial"),
+  cox_lasso = {
+    fit <- cv.glmnet(x, survival::Surv(y, frame$event), family = "cox", foldid = fold, parallel = TRUE,
+                     type.measure = "C", cox.ties = "efron")
+    list(score = max(fit$cvm), selected = colnames(x)[as.vector(coef(fit, s = "lambda.min") != 0)])
+  },
   pls = {
     scaled <- scale(x)
     fit <- plsr(y ~ scaled, ncomp = size, validation = "CV", segments = split(seq_along(y), fold))

@@ -55,6 +55,18 @@ def sparse_linear(rows: int, columns: int) -> Callable[[np.random.Generator], pd
     return make
 
 
+def survival(random: np.random.Generator, rows: int, columns: int) -> pd.DataFrame:
+    """Ten columns in correlated blocks move the log hazard. Times are in whole days, and a third is censored."""
+    x = blocks(rows, columns, 5, random)
+    causes = np.arange(10) * 5
+    x = np.column_stack([x[:, causes], np.delete(x, causes, axis=1)])
+    death = random.exponential(1000, rows) * np.exp(-x[:, :10] @ np.linspace(0.2, 0.6, 10))
+    last_seen = random.exponential(2500, rows)
+    frame = frame_of(x, np.ceil(np.minimum(death, last_seen)), 10, random)
+    frame.insert(columns, "event", (death < last_seen) * 1)
+    return frame
+
+
 def friedman(random: np.random.Generator, rows: int = 400, columns: int = 50) -> pd.DataFrame:
     """Friedman's first function, of five columns."""
     x = random.uniform(size=(rows, columns))

@@ -15,6 +15,7 @@ from benchmarks.machine import ROOT
 FOLDS = 5
 FOLD = "fold"
 TARGET = "target"
+EVENT = "event"
 SEED = 0
 
 
@@ -22,6 +23,10 @@ SEED = 0
 class Table:
     make: Callable[[], pd.DataFrame]  # the target is its last column
     task: str
+
+    @property
+    def target(self) -> str | dict[str, str]:
+        return {"time": TARGET, "event": EVENT} if self.task == "survival" else TARGET
 
     def write(self, path: Path) -> None:
         frame = self.make()
@@ -61,6 +66,10 @@ def madelon_like(rows: int, columns: int) -> Table:
 
 def sparse_linear(rows: int, columns: int) -> Table:
     return Table(lambda: synthetic.sparse_linear(rows, columns)(np.random.default_rng(SEED)), "regression")
+
+
+def survival(rows: int, columns: int) -> Table:
+    return Table(lambda: synthetic.survival(np.random.default_rng(SEED), rows, columns), "survival")
 
 
 def friedman(rows: int, columns: int) -> Table:

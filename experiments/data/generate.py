@@ -94,6 +94,21 @@ def gut(count: int, rng: random.Random) -> tuple[list[list[object]], list[list[o
     ]
 
 
+def tumours(count: int, rng: random.Random) -> list[list[object]]:
+    """100 genes, whose neighbours are correlated. Age, stage, G012, G047 and G083 raise or lower the hazard."""
+    rows: list[list[object]] = [["age", "stage", *(f"G{j:03}" for j in range(1, 101)), "months", "status"]]
+    for _ in range(count):
+        genes = [rng.gauss(0, 1)]
+        while len(genes) < 100:
+            genes.append(0.5 * genes[-1] + rng.gauss(0, 0.87))
+        age, late = rng.randrange(40, 85), rng.random() < 0.4
+        risk = 0.03 * (age - 60) + 0.7 * late + 0.7 * genes[11] - 0.6 * genes[46] + 0.5 * genes[82]
+        death, last_seen = rng.expovariate(math.exp(risk) / 80), rng.uniform(12, 120)
+        outcome = [math.ceil(min(death, last_seen)), "dead" if death < last_seen else "alive"]
+        rows.append([age, "late" if late else "early", *(round(8 + gene, 1) for gene in genes), *outcome])
+    return rows
+
+
 if __name__ == "__main__":
     stream = random.Random(0)
     write("grain.csv", grain(1, 40, stream))
@@ -103,3 +118,4 @@ if __name__ == "__main__":
     otus, samples = gut(80, stream)
     write("gut.tsv", otus)
     write("gut-samples.csv", samples)
+    write("tumours.csv", tumours(300, stream))

@@ -29,7 +29,7 @@ std::pair<Task, std::string> decide_task(const std::vector<Column>& targets, con
   constexpr int kPerhapsClasses = 20;
   constexpr int kRowsPerPlausibleClass = 5;
   if (roles.task) return {*roles.task, roles.task_reason};
-  if (implied == kSurvival) return {kSurvival, "the metric or model implies it"};
+  if (implied == kSurvival && targets.size() == 2) return {kSurvival, "the metric or model implies it"};
   if (targets.size() > 1) return {kRegression, "there are several targets"};
   const Column& target = targets.front();
   if (target.categorical()) return {kClassification, "the target is a category"};
@@ -39,7 +39,8 @@ std::pair<Task, std::string> decide_task(const std::vector<Column>& targets, con
   const bool plausible =
       count <= 2 ||
       (whole && count <= std::max(kPerhapsClasses, size_of(target.values) / kRowsPerPlausibleClass));
-  if (implied && (plausible || implied == kRegression)) return {*implied, "the metric or model implies it"};
+  if (implied && implied != kSurvival && (plausible || implied == kRegression))
+    return {*implied, "the metric or model implies it"};
   const std::string reason =
       fmt::format("the target has {} different {}numbers", count, whole ? "whole " : "");
   if (count <= 2 || (whole && count <= kSurelyClasses)) return {kClassification, reason};

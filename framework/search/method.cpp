@@ -42,7 +42,11 @@ void require_task(const Component& component, Task task) {
   if (component.tasks().contains(task)) return;
   const std::optional<Task> own = component.tasks().only();
   throw KeyError("", fmt::format("must suit {}, got {}{}", name_of(task), component.name(),
-                                 own ? fmt::format(", which is for {}", name_of(*own)) : ""));
+                                 own ? fmt::format(", which is for {}{}", name_of(*own),
+                                                   own == Task::kSurvival
+                                                       ? ", with data.target: {time: COLUMN, event: COLUMN}"
+                                                       : "")
+                                     : ""));
 }
 
 void check_component(const std::string& key, const Component& component, const Shape& shape) {

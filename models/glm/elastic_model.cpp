@@ -11,6 +11,13 @@ namespace {
 /// Past this share of the deviance a fit only chases noise, and slowly.
 constexpr double kSaturated = 0.999;
 
+/// The partial likelihood hardly ever saturates, but so many coefficients only chase noise.
+Index most_coefficients(const Likelihood& data) {
+  constexpr Index kFew = 50;
+  if (!data.family->couples_rows()) return std::numeric_limits<Index>::max();
+  return size_of(data.kept) + std::max(kFew, static_cast<Index>(data.y.sum() / 2));
+}
+
 std::vector<double> falling_alphas(double largest, double smallest_share, int count) {
   std::vector<double> alphas(count);
   for (int i = 0; i < count; ++i) alphas[i] = largest * std::pow(smallest_share, i / (count - 1.0));
@@ -68,8 +75,14 @@ std::vector<linear::LinearMap> ElasticModel::solve(const Likelihood& data, Setti
   const Matrix slopes =
       data.x.transposed_times(data.residuals(data.family->means(data.x.times(data.null_fit())))) /
       data.total_weight();
-  return follow([&](auto alphas, const auto& visit) { likelihood_path(data, alphas, l1_ratio_, visit); },
-                slopes.cwiseAbs().maxCoeff(), true, settings);
+  return follow(
+      [&](auto alphas, const auto& visit) {
+        likelihood_path(data, alphas, l1_ratio_, [&](linear::LinearMap map, double explained) {
+          const bool crowded = (map.coefficients.array() != 0).count() > most_coefficients(data);
+          return visit(std::move(map), crowded ? 1 : explained);
+        });
+      },
+      slopes.cwiseAbs().maxCoeff(), true, settings);
 }
 
 std::unique_ptr<Fitted> ElasticModel::fit(const Samples& samples, const Setting& setting) const {

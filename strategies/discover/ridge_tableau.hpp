@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "framework/core/subset.hpp"
 #include "framework/linalg/matrix.hpp"
 
@@ -36,12 +38,18 @@ class RidgeTableau {
   void drop(int column);
 
  private:
+  int place_of(int column) const {
+    return static_cast<int>(std::ranges::find(active_, column) - active_.begin());
+  }
+
   const Matrix* columns_;
   Eigen::ArrayXd squares_;
   std::vector<Vector> products_;  ///< with all columns, of those that have been active
   double ridge_ = 1;
   std::vector<int> active_;
   std::vector<Vector> loadings_;  ///< for each active column, its coefficient in the fit of every column
+  Matrix inverse_;                ///< of the penalised products among the active columns
+  Matrix cross_;
   Entries entries_;
 };
 

@@ -107,6 +107,8 @@ class Chain {
 
  private:
   static constexpr int kMostSlots = 500;
+  // Above 1, since the shapes that a feature does not have dilute its evidence. Set by simulation.
+  static constexpr double kLeaning = 1.15;
   // Prior odds: the most that a feature has, and those of a feature's further term.
   static constexpr double kMostEntering = 1.0 / 3;
   static constexpr double kFurtherTerm = 0.2;
@@ -135,7 +137,7 @@ class Chain {
     odds(Indices(others)).setZero();
 
     const Subset owners = present(held);
-    const double entering = std::min((size_of(owners) + 1.0) / features_, kMostEntering);
+    const double entering = std::min(kLeaning * (size_of(owners) + 1.0) / features_, kMostEntering);
     for (const int feature : owners) {
       const auto own = std::ranges::equal_range(terms_->owners, feature);
       odds.segment(own.begin() - terms_->owners.begin(), size_of(own)) *= kFurtherTerm / entering;

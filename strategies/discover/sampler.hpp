@@ -22,8 +22,8 @@ struct Sampling {
 
 /// Draws which terms are in the model, by Gibbs sampling.
 ///
-/// A priori, a feature's odds of joining k others among p are (k + 1) / p, and the coefficients are normal,
-/// with a variance that is learnt.
+/// A priori, a feature's odds of joining k others among p are about (k + 1) / p, and the coefficients are
+/// normal, with a variance that is learnt.
 Inclusion sample_inclusion(const AdditiveModel& model, const Terms& terms, const Sampling& sampling,
                            Random random);
 

@@ -164,7 +164,7 @@ TEST_F(Program, CommandsAnswerOrNameTheMistake) {
       {"", 2, "pare run"},
       {"rn e.yaml", 2, "did you mean run?"},
       {"list forwrd", 2, "did you mean forward?"},
-      {"list cox", 2, "choices is like it"},
+      {"list poisson", 2, "choices is like it"},
       {"run t.csv --target y --set 'ignore=[a..part, label]'", 2,
        "none is usable: set aside are a (ignored), b"},
       {"check e.yaml --set 'data.ignore=[a..y]' --set methods.m.features=1", 2, "none is usable"},

@@ -56,20 +56,33 @@ std::vector<std::string> a_method_for_each_component() {
 }
 
 TEST_F(Running, HeldOutRowsNeverInfluenceASearchOrAFit) {
+  const auto rows = cells("t.csv");
+  const std::string positive = rows[1].back();
+  std::string text;
+  for (int i = 0; i < size_of(rows); ++i)
+    text += fmt::format("{},{}\n", fmt::join(rows[i], ","),
+                        i == 0 ? "days" : fmt::format("{:.1f}", 9 * std::exp(std::stod(rows[i][0]))));
+  write("t.csv", text);
   for (const std::string& method : a_method_for_each_component()) {
-    for (const bool classes : {true, false}) {
-      const std::vector<std::string> keys{classes ? "data.ignore=[y, part]" : "data.ignore=[label, part]",
-                                          classes ? "data.target=label" : "data.target=y",
-                                          "cv.test={holdout: 0.3}", "budget.evaluations=70",
+    for (const std::string target : {"label", "y", "{time: days, event: label}"}) {
+      const bool classes = target == "label";
+      const std::vector<std::string> keys{classes         ? "data.ignore=[y, part, days]"
+                                          : target == "y" ? "data.ignore=[label, part, days]"
+                                                          : "data.ignore=[y, part]",
+                                          "data.target=" + target,
+                                          target == "y" ? "seed=0" : "data.positive=" + positive,
+                                          "cv.test={holdout: 0.3}",
+                                          "budget.evaluations=70",
                                           "methods.m={" + method + "}"};
-      if (user_error_of([&] { plan(keys); }).contains(", which is for ")) continue;
+      const std::string refusal = user_error_of([&] { plan(keys); });
+      if (refusal.contains(", which is for ") || refusal.contains("must suit survival")) continue;
       Plan made = plan(keys);
       DataPlan& set = made.datasets[0];
       const Rows tested = set.test_splits[0].validation;
       const JobRecord before = run_job(made, {.split = 0}).record;
       for (const int row : Indices(tested).subspan(1)) {
-        double& target = set.data.targets[0].values.own()[row];
-        target = classes ? 1 - target : 1e6;
+        double& value = set.data.targets[0].values.own()[row];
+        value = classes ? 1 - value : 1e6;
         for (Column& column : set.data.features)
           column.values.own()[row] = row % 3 == 0 ? NAN : (column.categorical() ? 0 : -1e6 * row);
       }

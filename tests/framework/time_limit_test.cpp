@@ -29,7 +29,8 @@ Selection select_in_time(const std::string& strategy, const std::shared_ptr<Scri
 
 std::vector<std::string> searching_strategies() {
   std::vector<std::string> names = Registry<Strategy>::names();
-  for (const char* without_a_model : {"all", "decorrelate", "splicing"}) std::erase(names, without_a_model);
+  for (const char* without_a_model : {"all", "decorrelate", "discover", "ipss", "splicing"})
+    std::erase(names, without_a_model);
   return names;
 }
 

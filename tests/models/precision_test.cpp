@@ -107,8 +107,9 @@ TEST(Precision, MutualInformationSurvivesAnOutlier) {
 TEST(Precision, AFailedPredictionIsTheWorstUnderEveryMetric) {
   for (const std::string& name : Registry<Metric>::names()) {
     const Metric& metric = metric_named(name);
-    const Target truth =
-        samples_of(planted(20, 1, {0}, metric.tasks().only() == Task::kClassification ? 2 : 0, 8)).target();
+    const std::optional<Task> task = metric.tasks().only();
+    const int classes = task == Task::kClassification ? 2 : task == Task::kSurvival ? kSurvival : 0;
+    const Target truth = samples_of(planted(20, 1, {0}, classes, 8)).target();
     for (const double failure : {std::nan(""), HUGE_VAL}) {
       Matrix predictions = truth.values;
       predictions(3, 0) = failure;

@@ -108,7 +108,7 @@ TEST(RowWeights, EveryExtractorAndCountingFilterTreatsThemAsRepeats) {
   }
   for (const std::string& name : Registry<Filter>::names()) {
     const auto filter = Registry<Filter>::make(name);
-    if (!filter->traits().row_weights) continue;
+    if (!filter->traits().row_weights || !filter->tasks().contains(table.data.task)) continue;
     EXPECT_THAT(filter->weigh(weighted),
                 testing::Pointwise(testing::DoubleNear(1e-9), filter->weigh(repeats)))
         << name;

@@ -182,7 +182,8 @@ def test_under_every_strategy(strategy, key):
         "cv": 2,
         "budget": {"evaluations": 15},
     }
-    if key == "scorer" and strategy in ("all", "auto", "mrmr", "jmi", "cmim", "splicing", "decorrelate"):
+    own_means = ("all", "auto", "mrmr", "jmi", "cmim", "splicing", "decorrelate", "discover", "ipss")
+    if key == "scorer" and strategy in own_means:
         with pytest.raises(ValueError, match="is of no use"):
             pare.Selector(**keys).fit(x, y)
     else:

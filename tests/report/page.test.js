@@ -90,6 +90,23 @@ describe("report.html", () => {
     });
   }
 
+  it("draws survival curves of risk groups, and lists hazard ratios", () =>
+    withReport(join(CONFIGS, "survival.yaml"), async (page) => {
+      const charts = await drawnCharts(page);
+      assert.deepEqual(charts.slice(-2), ["advised-survival", "survival"]);
+      assert.ok(!charts.join().includes("broken"), charts.join());
+      assert.equal(await page.locator("[data-chart=survival] [aria-label=line] path").count(), 3);
+      assert.match(await page.locator("main").innerText(), /hazard ratios from the recommendation/);
+    }));
+
+  it("says that a method found nothing", () => {
+    const rows = Array.from({ length: 40 }, (_, i) => [Math.sin(i * i), Math.cos(7 * i * i), i % 2 ? "ill" : "well"]);
+    return withReport(experimentOn([["a", "b", "y"], ...rows], { methods: { m: { strategy: "discover" } } }), async (page) => {
+      assert.ok(!(await drawnCharts(page)).join().includes("broken"));
+      assert.match(await page.locator(".selection").innerText(), /m found nothing/);
+    });
+  });
+
   it("draws a classification, sorts its table and downloads a chart", () =>
     withReport(join(CONFIGS, "select-or-extract.yaml"), async (page) => {
       assert.match(await page.locator(".verdict").innerText(), /has the best held-out balanced_accuracy/);

@@ -17,7 +17,8 @@ struct Pairing {
 std::vector<Pairing> with_filters(std::vector<Pairing> pairings,
                                   const std::vector<std::string>& exempt = {}) {
   for (const std::string& name : Registry<Filter>::names()) {
-    if (name != "variance" && name != "entropy" && !std::ranges::contains(exempt, name))
+    if (name != "variance" && name != "entropy" && name != "cox_score" &&
+        !std::ranges::contains(exempt, name))
       pairings.push_back({"rank", name});
   }
   return pairings;

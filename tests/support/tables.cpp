@@ -33,6 +33,17 @@ Dataset planted(int rows, int features, const Subset& signal, int classes, std::
     y[i] = noise * random.normal();
     for (const int j : signal) y[i] += x(i, j);
   }
+  if (classes == kSurvival) {
+    std::vector<double> events(rows);
+    for (int i = 0; i < rows; ++i) {
+      events[i] = random.chance(0.8) ? 1 : 0;
+      y[i] = std::ceil(30 * std::exp(-y[i] / 2) * (events[i] == 1 ? 1 : random.uniform()));
+    }
+    Dataset data = dataset_of(x, y, 0);
+    data.task = Task::kSurvival;
+    data.targets.push_back({"event", events, {}});
+    return data;
+  }
   if (classes > 0) {
     const Ranking order = by_falling(y);
     for (int i = 0; i < rows; ++i) y[order[i]] = std::floor(1.0 * i * classes / rows);
@@ -106,7 +117,9 @@ Method method_of(const Dataset& data, const std::string& strategy, const std::st
 
 Trained train(const Dataset& data, const Method& method, std::uint64_t seed) {
   const SplitRule folds;
-  const Metric& metric = metric_named(data.task == Task::kClassification ? "balanced_accuracy" : "rmse");
+  const Metric& metric = metric_named(data.task == Task::kClassification ? "balanced_accuracy"
+                                      : data.task == Task::kSurvival     ? "concordance"
+                                                                         : "rmse");
   method.check(shape_of(data));
   return Job{&data, &method, &folds, &metric, sequence(data.rows()), Random(seed)}.run();
 }

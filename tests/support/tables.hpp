@@ -31,8 +31,11 @@ enum class Flaw : std::uint8_t {
 inline constexpr std::array kFlaws{Flaw::kNone,  Flaw::kWide,    Flaw::kTall,   Flaw::kCollinear, Flaw::kTied,
                                    Flaw::kMixed, Flaw::kOutlier, Flaw::kOffset, Flaw::kNearTwins};
 
+/// In place of a number of classes.
+inline constexpr int kSurvival = -1;
+
 /// Gaussian features x0, x1, ...; the target follows the sum of those in `signal`. With classes, it is that
-/// sum cut into so many parts.
+/// sum cut into so many parts. For survival the time falls as it rises, with ties, and a fifth are censored.
 Dataset planted(int rows, int features, const Subset& signal, int classes, std::uint64_t seed,
                 double noise = 0.3);
 Dataset flawed(Flaw flaw, int classes, std::uint64_t seed);
@@ -44,7 +47,7 @@ Problem problem_of(const Dataset& data, const std::string& metric, const SplitRu
 
 /// A method with free size over all of the data's features.
 Method method_of(const Dataset& data, const std::string& strategy, const std::string& model);
-/// Runs it on every row, under balanced accuracy or RMSE.
+/// Runs it on every row, under balanced accuracy, RMSE or concordance.
 Trained train(const Dataset& data, const Method& method, std::uint64_t seed = 0);
 
 }  // namespace pare::test

@@ -250,7 +250,7 @@ function featureCharts(data) {
     {
       kind: "weights",
       title: "Final features by weight",
-      views: viewsByMethod(sorted, ({ final }) => final.weights && final, weightsDrawing),
+      views: viewsByMethod(sorted, ({ final }) => final.count > 0 && final.weights && final, weightsDrawing),
     },
     {
       kind: "correlations",
