@@ -47,13 +47,15 @@ void require_samples_in_rows(const Table& table, const std::vector<std::string>&
                                           sheet, transposed ? "rows" : "columns", table.file));
 }
 
-/// The end of a message about an id that the sheet lacks.
-std::string remedy_for(const std::string& id, const Table& table, const Table& sheet) {
+/// The end of a message about ids that the sheet lacks.
+std::string remedy_for(const std::vector<std::string>& ids, const Table& table, const Table& sheet) {
+  const bool few = 2 * size_of(ids) <= table.rows();
+
   for (const Column& column : sheet.columns) {
-    if (std::ranges::contains(column.levels, id))
+    if (std::ranges::contains(column.levels, ids.front()))
       return fmt::format(". Its column {} has such an id, and join.on can name that", column.name);
   }
-  return table.conventions.transposed() ? ". List what is not a sample under data.annotations" : "";
+  return table.conventions.transposed() && few ? ". List what is not a sample under data.annotations" : "";
 }
 
 /// The sheet's row for each of the table's.
@@ -80,10 +82,10 @@ Rows matching_rows(Table& table, int own_ids, const Table& sheet, int sheet_ids)
   if (!unknown.empty()) {
     throw KeyError(
         "join",
-        fmt::format("must have a row for each sample of {}, but column {} of {} lacks {}{}{}", table.file,
-                    sheet.columns[sheet_ids].name, sheet.file, listed(unknown, kMostIdsShown),
+        fmt::format("must have a row for each sample of {}, but {} lacks {} in its column of ids, {}{}{}",
+                    table.file, sheet.file, listed(unknown, kMostIdsShown), sheet.columns[sheet_ids].name,
                     offered.empty() ? "" : "; its unmatched ids are " + spare,
-                    remedy_for(unknown.front(), table, sheet)));
+                    remedy_for(unknown, table, sheet)));
   }
   // A later file may share the sheet with that of training.
   if (!offered.empty() && !table.options.training)

@@ -123,6 +123,22 @@ void check_responses(const std::vector<Column>& targets, const Roles& roles) {
   }
 }
 
+/// Its error says how to read a matrix of measurements whose target is in a sheet of samples.
+std::vector<int> targets_in(const Table& table, const std::string& text) {
+  try {
+    return find_targets(table.columns, text);
+  } catch (const KeyError& error) {
+    const bool matrix = table.conventions.transposed() ||
+                        (2 * size_of(table.columns.front().levels) > table.rows() &&
+                         std::ranges::none_of(std::span(table.columns).subspan(1), &Column::categorical));
+    if (!matrix || table.options.join) throw;
+    throw KeyError(error.key(), fmt::format("{}. {}If a sheet of samples has it, set join", error.rule(),
+                                            table.conventions.transposed()
+                                                ? ""
+                                                : "If the features are in the rows, set transpose. "));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> Reading::set_aside_with_reasons() const {
@@ -165,7 +181,7 @@ RoleAssignment::RoleAssignment(Table table, Roles roles, RoleHints hints)
     reasons_[find_columns(columns, "groups", {*roles_.grouping.column}).front()] = "the group column";
   if (roles_.weights) reasons_[find_columns(columns, "weights", {*roles_.weights}).front()] = "the weights";
   for (const std::string& text : roles_.target) {
-    for (const int j : find_targets(columns, text)) {
+    for (const int j : targets_in(table_, text)) {
       if (!reasons_[j].empty())
         throw KeyError("target", fmt::format("cannot be {}, which is {}", columns[j].name, reasons_[j]));
       reasons_[j] = "a target already";

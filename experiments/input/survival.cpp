@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+
 #include <cmath>
 
 #include "experiments/input/columns.hpp"
@@ -27,7 +29,18 @@ bool has_word(const std::string& text, std::initializer_list<std::string_view> w
       words, [&](std::string_view word) { return spaced.contains(fmt::format(" {} ", word)); });
 }
 
-/// The value that plainly stands for an event. A column that is named for censoring may count either way.
+bool is_among(const std::string& level, std::initializer_list<std::string_view> words) {
+  return std::ranges::contains(words, folded(level));
+}
+bool means_no(const std::string& level) { return is_among(level, {"0", "false", "no", "f", "n"}); }
+bool means_yes(const std::string& level) { return is_among(level, {"1", "true", "yes", "t", "y"}); }
+
+/// Such a column may count either way.
+bool named_for_censoring(const Column& labels) {
+  return has_word(labels.name, {"cens", "censor", "censored", "censoring", "alive", "survived"});
+}
+
+/// The value that plainly stands for an event.
 std::optional<std::string> plain_event(const Column& labels) {
   if (labels.levels.size() > 2) return std::nullopt;
   const auto level_that = [&](const auto& holds) {
@@ -38,15 +51,9 @@ std::optional<std::string> plain_event(const Column& labels) {
     return has_word(level, {"dead", "deceased", "died", "death", "event"}) &&
            !has_word(level, {"no", "not", "free", "without"});
   });
-  if (named || has_word(labels.name, {"cens", "censor", "censored", "censoring", "alive", "survived"}))
-    return named;
-  const auto among = [](std::initializer_list<std::string> words) {
-    return [words = std::vector(words)](const std::string& level) {
-      return std::ranges::contains(words, folded(level));
-    };
-  };
-  if (labels.levels.size() == 2 && !level_that(among({"0", "false", "no", "f", "n"}))) return std::nullopt;
-  return level_that(among({"1", "true", "yes", "t", "y"}));
+  if (named || named_for_censoring(labels)) return named;
+  if (labels.levels.size() == 2 && !level_that(means_no)) return std::nullopt;
+  return level_that(means_yes);
 }
 
 }  // namespace
@@ -67,14 +74,26 @@ std::string settle_survival(std::vector<Column>& targets, const std::optional<st
         "target",
         "must be {time: COLUMN, event: COLUMN} for survival; on the command line, add --event COLUMN");
   const Column& time = targets.front();
-  if (time.categorical())
-    throw KeyError("target", fmt::format("must have a numeric time, but {} has text", time.name));
+  if (time.categorical()) {
+    throw KeyError("target", fmt::format("must have a numeric time, but {} has text; if those are dates, "
+                                         "give the days since the start of follow-up",
+                                         time.name));
+  }
+  if (distinct_values(time).size() <= 3 && distinct_values(targets.back()).size() > 10) {
+    throw KeyError("target",
+                   fmt::format("looks swapped: {} has the values of a time, and {} those of an event",
+                               targets.back().name, time.name));
+  }
   if (const double* least = std::ranges::min_element(time.values); *least < 0) {
     throw KeyError("target", fmt::format("must have no negative time, but {} is {} on {}", time.name, *least,
                                          places(least - time.values.begin())));
   }
   Column labels = as_category(targets.back());
   drop_unused_levels(labels);
+  if (labels.levels.size() == 1 && means_no(labels.levels.front()) && !named_for_censoring(labels))
+    throw KeyError(
+        "target", fmt::format("must have an event, but {} is always {}", labels.name, labels.levels.front()));
+
   const std::optional<std::string> event =
       positive ? labels.levels[find_level(labels, "positive", *positive)] : plain_event(labels);
   if (!event) {
@@ -89,8 +108,9 @@ std::string settle_survival(std::vector<Column>& targets, const std::optional<st
 }
 
 void require_uncensored(const Column& target, const std::vector<Column>& features) {
-  if (!has_word(target.name, {"time", "futime", "survtime", "rfstime", "survival", "surv", "duration",
-                              "followup", "follow", "os", "pfs", "dfs", "rfs", "dss", "days", "months"}) ||
+  if (!has_word(target.name, {"time",  "futime",   "survtime", "rfstime",  "dtime",    "rtime",  "stime",
+                              "ftime", "survival", "surv",     "duration", "followup", "follow", "os",
+                              "pfs",   "dfs",      "rfs",      "dss",      "days",     "months"}) ||
       std::ranges::min(target.values) < 0)
     return;
   for (const Column& column : features) {
@@ -98,7 +118,8 @@ void require_uncensored(const Column& target, const std::vector<Column>& feature
                                               "fustat", "vital"}) ||
                        folded(column.name) == "status" ||
                        (has_word(column.name, {"os", "pfs", "dfs", "rfs", "dss", "survival", "surv"}));
-    if (!named || distinct_values(column).size() != 2) continue;
+    // A third value may be a competing event.
+    if (!named || !std::ranges::contains(std::array{2, 3}, size_of(distinct_values(column)))) continue;
     throw KeyError(
         "target",
         fmt::format(

@@ -32,10 +32,10 @@ std::string against(const DataOutcome& outcome, const std::string& what, double 
 
 std::string origin(const DataOutcome& outcome, const Recommendation& advice) {
   return fmt::format(
-      "The list is from the method {}, and scored {} on held-out rows. Of {} lists, it is the shortest "
+      "The list is from the method {}, and scored {} on held-out rows. Of {}, it is the shortest "
       "within {} of the best, {} with {}. The score to expect allows for the luck of that pick.",
-      outcome.methods[advice.method].name, ScoreFormat(outcome)(advice.own_score), advice.lists,
-      tolerance_text(*outcome.data), ScoreFormat(outcome)(advice.best_score),
+      outcome.methods[advice.method].name, ScoreFormat(outcome)(advice.own_score),
+      counted(advice.lists, "list"), tolerance_text(*outcome.data), ScoreFormat(outcome)(advice.best_score),
       counted(advice.best_length, "feature"));
 }
 

@@ -26,8 +26,12 @@ std::string found_text(const DataSummary& data, const MethodOutcome& method) {
                                           [&](int j) { return findings.q_values[j] <= *findings.fdr; }))
     return fmt::format("{} at a false discovery rate of {:g}%.", start, 100 * *findings.fdr);
   if (findings.confirmed) {
-    return fmt::format("{}; its test confirmed {} and left {} tentative.", start, findings.confirmed->size(),
-                       findings.tentative.size());
+    const auto selected = [&](const Subset& some) {
+      return size_of(some) - size_of(without(some, selection.features));
+    };
+    return fmt::format("{} selected {} that its test confirmed, and {} of the {} that it left tentative.",
+                       method.name, counted(selected(*findings.confirmed), "feature"),
+                       selected(findings.tentative), findings.tentative.size());
   }
   // A least size may have added features that the bound does not cover.
   if (found > 0 && findings.error_bound && data.method(method.name).protocol.limits.may_be_empty)
@@ -39,11 +43,17 @@ std::string found_text(const DataSummary& data, const MethodOutcome& method) {
 std::string chance_text(const DataOutcome& outcome, const MethodOutcome& method) {
   if (method.shuffled_scores.empty()) return "";
   const int shuffles = size_of(method.shuffled_scores);
+  const bool keeps = !outcome.data->method(method.name).protocol.limits.keep.empty();
   return fmt::format(
-      "{} {} chance: of {} of the target, {} scored at least as well (p = {:.2g}), and their mean was {}.",
-      method.name, method.p_chance <= kSignificance ? "beats" : "was not shown to beat",
-      counted(shuffles, "shuffle"), std::lround(method.p_chance * (shuffles + 1)) - 1, method.p_chance,
-      ScoreFormat(outcome)(mean_and_deviation(method.shuffled_scores).first));
+      "{}{} {} chance: of {} of the target, {} scored at least as well (p = {:.2g}), and their mean was "
+      "{}.{}",
+      method.name, keeps ? ", with the features that it must keep," : "",
+      method.p_chance <= kSignificance ? "beats" : "was not shown to beat", counted(shuffles, "shuffle"),
+      std::lround(method.p_chance * (shuffles + 1)) - 1, method.p_chance,
+      ScoreFormat(outcome)(mean_and_deviation(method.shuffled_scores).first),
+      1.0 / (shuffles + 1) > kSignificance
+          ? fmt::format(" So few shuffles cannot reach p = {}.", kSignificance)
+          : "");
 }
 
 void cut_to_page(TextTable& table, std::string_view file) {
@@ -67,11 +77,11 @@ TextTable q_table(const DataSummary& data, const MethodOutcome& method) {
 }
 
 TextTable hazard_table(const DataSummary& data, const std::string& owner, const auto& fit) {
-  TextTable table{
-      .title = fmt::format("{}: hazard ratios from {}", data.name, owner),
-      .caption =
-          "For a rise of one unit, in the final fit; selection exaggerates them, and a penalty shrinks them",
-      .rows = {{"column", "hazard ratio"}}};
+  TextTable table{.title = fmt::format("{}: hazard ratios from {}", data.name, owner),
+                  .caption =
+                      "For a rise of one unit; two levels of a category compare by the quotient of theirs. "
+                      "Selection exaggerates them, and a strong penalty draws them far towards 1",
+                  .rows = {{"column", "hazard ratio"}}};
   for (Index j = 0; j < fit.description.coefficients.rows(); ++j)
     table.rows.push_back(
         {fit.columns[j], fmt::format("{:#.4g}", std::exp(fit.description.coefficients(j, 0)))});

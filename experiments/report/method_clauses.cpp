@@ -57,7 +57,9 @@ std::string size_prose(const DataSummary& data, const MethodSummary& method) {
       method.candidates == size_of(data.features)
           ? counted(limits.max, "feature")
           : counted(limits.max, "feature or group of features", "features or groups of features");
-  if (!data.protocol.recorded() || (!capped && limits.min <= 1)) return "features";
+  if (!data.protocol.recorded()) return "features";
+  if (!capped && limits.min <= 1)
+    return method.candidates == size_of(data.features) ? "features" : "features or whole groups of features";
   if (limits.min == limits.max) return most;
   return limits.min <= 1 ? "up to " + most : fmt::format("{} to {}", with_commas(limits.min), most);
 }
@@ -66,8 +68,10 @@ std::string size_prose(const DataSummary& data, const MethodSummary& method) {
 Clauses search_clauses(const DataSummary& data, const MethodFamily& family) {
   return {family.either([&](const MethodSummary& method) {
             const Subset& keep = method.protocol.limits.keep;
-            return keep.empty() ? ""
-                                : "the selection always included " + quoted_series(pick(data.features, keep));
+            if (keep.empty()) return std::string();
+            return fmt::format(
+                "the selection always included {}{}", quoted_series(pick(data.features, keep)),
+                method.protocol.strategy.name == "discover" ? ", for which the tests were adjusted" : "");
           }),
           family.either([](const MethodSummary& method) {
             return method.protocol.limits.size_rule == SizeRule::kOneStandardError

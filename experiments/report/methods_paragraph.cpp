@@ -34,9 +34,10 @@ std::string target_clause(const DataSummary& data) {
     case Task::kRegression:
       return "the task was regression of " + quoted_series(outputs);
     case Task::kSurvival:
-      return fmt::format("the outcome was the right-censored time {}, with {} (coded by {})", target,
-                         counted(std::ranges::count(data.targets.back().values, 1), "event"),
-                         quoted_series({data.targets.back().name}));
+      return fmt::format(
+          "the outcome was the right-censored time {}, with {} ({} = {}; other rows were censored)", target,
+          counted(std::ranges::count(data.targets.back().values, 1), "event"),
+          quoted_series({data.targets.back().name}), quoted_series({data.reading.event}));
     case Task::kClassification:
       break;
   }
@@ -85,7 +86,7 @@ Clauses on_encoding(const Subject& subject) {
         "values were missing in {}; a missing number was replaced by the median of the training rows and "
         "flagged by an indicator{}",
         counted(protocol.incomplete, "feature"),
-        protocol.categorical > 0 ? ", and a missing category formed a level of its own" : ""));
+        protocol.categorical > 0 ? ", and any missing category formed a level of its own" : ""));
   }
   if (protocol.categorical > 0) {
     clauses.push_back(fmt::format(
@@ -124,7 +125,9 @@ Clauses on_chosen_models(const Subject& subject) {
   return {fmt::format(
       "for the automatic choice, each search compared several models on its own training rows{}; those "
       "chosen were {}",
-      subject.data.task == Task::kClassification ? ", on which it also calibrated the probabilities" : "",
+      subject.data.task == Task::kClassification ? ", on which it also calibrated the probabilities"
+      : subject.data.task == Task::kSurvival     ? ", on which it also calibrated the slope of the risks"
+                                                 : "",
       in_series(models))};
 }
 
@@ -209,7 +212,9 @@ Clauses on_survival(const Subject& subject) {
   if (subject.data.task != Task::kSurvival) return {};
   return {
       "random splits were stratified by event, and the Cox likelihood took Efron's approximation for tied "
-      "times"};
+      "times",
+      "the lasso, the elastic net and boosting, where used, minimised the Cox loss, while components that "
+      "are made for a numeric outcome, such as least squares, were given each row's log-rank score"};
 }
 
 Clauses on_recommendation(const Subject& subject) {

@@ -9,6 +9,7 @@
 #include "experiments/study/defaults.hpp"
 #include "experiments/study/records.hpp"
 #include "framework/core/parallel.hpp"
+#include "framework/core/wording.hpp"
 
 namespace pare {
 
@@ -122,6 +123,15 @@ void note_rare_classes(const DataPlan& set, std::vector<std::string>& notes) {
                   rare > 1 ? fmt::format("; {} classes are that rare", rare) : ""));
 }
 
+void note_few_events(const DataPlan& set, std::vector<std::string>& notes) {
+  constexpr int kFewEvents = 20;
+  if (set.data.task != Task::kSurvival) return;
+  const auto events = std::ranges::count(set.data.targets.back().values, 1);
+  if (events >= kFewEvents) return;
+  notes.push_back(fmt::format("{}: with only {}, no list, score or interval can be trusted", set.name,
+                              counted(events, "event")));
+}
+
 void note_unscored_splits(const DataPlan& set, std::vector<std::string>& notes) {
   const int unscored = unscored_splits(set);
   if (unscored == 0) return;
@@ -154,6 +164,8 @@ void settle_splits(DataPlan& set, const Study& study, int dataset, std::vector<s
 
 void note_thin_splits(const DataPlan& set, std::vector<std::string>& notes) {
   note_rare_classes(set, notes);
+  note_few_events(set, notes);
+
   note_unscored_splits(set, notes);
 }
 

@@ -22,6 +22,7 @@ constexpr int kMostRows = 8000;  // on which the models are compared
 struct Entrant {
   Contender contender;
   double most_columns = HUGE_VAL;  ///< on which it is quick enough to try
+  double margin = 0;               ///< of merit, by which it must beat the plainer ones
 };
 
 Contender boosting_for(const Samples& samples) {
@@ -60,14 +61,17 @@ std::vector<Entrant> entrants_for(const Samples& samples) {
   if (target.classification())
     entrants.insert(entrants.begin(), {{"logistic", {{"c", "[0.05, 1]"}}}, std::sqrt(2e7 / rows) / fits});
   if (target.survival()) {
-    entrants = {{{"cox", {{"alpha", "[1, 30, 1000]"}}}}};
+    // The concordance cannot tell when a penalty only distorts the hazard ratios of a few columns.
+    const bool narrow = samples.columns() <= target.events.sum() / 2;
+    entrants = {{{"cox", {{"alpha", narrow ? "[1, 10]" : "[1, 30, 1000]"}}}}};
   } else if (target.responses() == 1 && samples.rows() <= 1500) {
     entrants.push_back({svm_for(target)});
   } else if (samples.rows() <= 10'000 && samples.rows() >= 30) {
     entrants.push_back({{"knn", {{"k", "15"}}}, 1e10 / (rows * rows)});
   }
+  // Trees give no hazard ratios, so they must be clearly better than Cox regression.
   if (target.responses() == 1 && samples.rows() >= 30)
-    entrants.push_back({boosting_for(samples), 2e6 / ((rows + 1000) * fits)});
+    entrants.push_back({boosting_for(samples), 2e6 / ((rows + 1000) * fits), target.survival() ? 0.02 : 0});
   return entrants;
 }
 
@@ -119,13 +123,13 @@ class Automatic : public Model {
         best.empty() ? std::vector(problem.folds(), sequence(samples.features())) : shortlists(problem);
     best.push_back({samples.features()});
 
-    for (const auto& [contender, most_columns] : entrants_for(whole.samples())) {
+    for (const auto& [contender, most_columns, margin] : entrants_for(whole.samples())) {
       const std::shared_ptr<const Model> model = chosen_model(contender, samples.target().task);
       const std::shared_ptr<const Model> tried = extractor != nullptr ? extractor->followed_by(model) : model;
       for (PreferredModel& at_size : best) {
         const std::optional<double> merit =
             merit_at(at_size.features, *tried, problem, rankings, most_columns);
-        if (merit && (!at_size.model || beats(*merit, at_size.merit)))
+        if (merit && (!at_size.model || beats(*merit - margin, at_size.merit)))
           at_size = {at_size.features, *merit, model};
       }
     }

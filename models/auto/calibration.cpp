@@ -1,7 +1,9 @@
 #include "models/auto/calibration.hpp"
 
+#include <boost/math/tools/minima.hpp>
 #include <cmath>
 
+#include "framework/data/risk_sets.hpp"
 #include "framework/linalg/cholesky.hpp"
 #include "framework/linalg/products.hpp"
 #include "framework/metrics/predictions.hpp"
@@ -63,11 +65,28 @@ class ScalingLoss {
   Vector penalties_;
 };
 
+constexpr double kLeastSlope = 1e-3;  // of standardised scores
+
+/// The coefficient of a Cox model on the risks, with a unit penalty that keeps it finite.
+double slope_of_risks(const Vector& risks, const Target& truth) {
+  constexpr double kMostSlope = 20;
+  const double spread = (risks.array() - risks.mean()).matrix().stableNorm() / std::sqrt(risks.size());
+  if (!std::isnormal(spread)) return 1;
+  const RiskSets sets(truth);
+  const Vector weights = truth.training_weights_or_ones();
+  const auto loss = [&](double slope) {
+    return PartialLikelihood(sets, risks * (slope / spread)).losses().dot(weights) / weights.mean() +
+           slope * slope / 2;
+  };
+  return boost::math::tools::brent_find_minima(loss, kLeastSlope, kMostSlope, 20).first / spread;
+}
+
 }  // namespace
 
 Calibration Calibration::fit(const Matrix& scores, const Target& truth, double errors) {
   constexpr int kMostSteps = 30;
-  constexpr double kLeastSlope = 1e-3;
+  if (truth.survival()) return {slope_of_risks(scores, truth), RowVector::Zero(1)};
+
   const Index classes = scores.cols();
   Matrix standard = scores.colwise() - scores.rowwise().mean();
   const RowVector centre = standard.colwise().mean();

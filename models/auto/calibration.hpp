@@ -5,7 +5,8 @@
 namespace pare::automatic {
 
 /// Turns a classifier's scores, of any kind, into logits: one slope, and an offset for each class. For two
-/// classes that is a variant of Platt's (1999) scaling, and for more, temperature scaling with biases.
+/// classes that is a variant of Platt's (1999) scaling, and for more, temperature scaling with biases. For
+/// survival, the slope alone turns risk scores into log hazard ratios.
 struct Calibration {
   double slope = 1;  ///< above 0, so that the rows keep their order
   RowVector offsets;

@@ -116,7 +116,7 @@ class ChosenModel : public Model {
                                      bool only_scored) const override {
     const bool by_order = only_scored && problem.metric().traits().reads == MetricTraits::Reads::kRanks &&
                           !needs_calibration(problem) && problem.shuffled();
-    const bool calibrates = problem.samples().target().classification() && !by_order;
+    const bool calibrates = problem.samples().target().task != Task::kRegression && !by_order;
     std::unique_ptr<Fitted> fitted = model_->fit(problem.samples(), setting);
     Calibration calibration = calibrates ? calibration_within(problem, setting, *fitted) : Calibration();
     return std::make_unique<ChosenFit>(contender_, std::move(fitted), std::move(calibration));

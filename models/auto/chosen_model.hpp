@@ -10,7 +10,8 @@ struct Contender {
   Parameters::Arguments arguments;
 };
 
-/// That model with calibrated logits for classes. Its stored fits say which model they are.
+/// That model with calibrated logits for classes, and risks for survival. Its stored fits say which model
+/// they are.
 std::shared_ptr<const Model> chosen_model(Contender contender, Task task);
 std::unique_ptr<Fitted> restore_chosen(const State& state);
 

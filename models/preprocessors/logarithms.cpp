@@ -22,7 +22,8 @@ class Logarithm : public Preprocessor {
       const Column& column = shape.data->features[j];
       const double* cell = std::ranges::find_if(column.values, [&](double value) { return refuses(value); });
       if (cell == column.values.end()) continue;
-      throw KeyError("", fmt::format("{}, which column {} has; leave the column out of data.spectrum, or "
+      throw KeyError("", fmt::format("{}, which column {} has; unless the values are logarithms already, "
+                                     "leave the column out of data.spectrum, or "
                                      "give a pseudocount above {}",
                                      refusal(*cell), column.name, std::abs(*cell)));
     }

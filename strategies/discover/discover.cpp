@@ -87,14 +87,13 @@ class Discover : public FalseDiscoveryControl {
   explicit Discover(Parameters& p)
       : FalseDiscoveryControl(p, Needs::kRows),
         sweeps_(p.whole("sweeps", 100, {.min = 10, .max = 1'000'000},
-                        "draws from each of four chains; more steady the q-values")),
+                        "draws from each chain; more steady the q-values")),
         most_rows_(
             p.whole("max_rows", 20'000, {.min = 50}, "the most rows to use; a larger table is sampled")) {}
 
   Effort effort(const Limits& /*limits*/, int /*features*/) const override { return {}; }
 
  private:
-  static constexpr int kChains = 4;
   static constexpr int kPilotSweeps = 15;
   // Features that go on: from screening to the short chains, from those to the long ones, and late to the
   // long ones.
@@ -141,9 +140,11 @@ class Discover : public FalseDiscoveryControl {
       listed = united(
           listed, pick(unlisted, top(by_falling(screen(model, rest, unlisted, 0, random).strengths), kLate)));
     }
+    // Few rows are quick to sample, and are the likeliest to hold a chain in one model.
+    const int chains = model.freedom() < 150 ? 16 : 4;
     const Inclusion inclusion = step(3, [&] {
       return sample_inclusion(models[best - pilots.begin()], model.terms_of(listed),
-                              {size_of(free), kChains, sweeps_}, random.fork("chains"));
+                              {size_of(free), chains, sweeps_}, random.fork("chains"));
     });
 
     const Weights q_values = q_values_of(inclusion.shares);
@@ -151,6 +152,11 @@ class Discover : public FalseDiscoveryControl {
       tested.q_values[listed[i]] = std::max(q_values[i], screening.p);
       tested.weights[listed[i]] = inclusion.shares[i] + 1e-6 * std::min(1.0, inclusion.promise[i]);
     }
+
+    if (screening.p <= fdr() && std::ranges::min(tested.q_values) > fdr())
+      add_note(
+          "the target is related to the features, but no single one stands out from its rivals; group "
+          "correlated features, or use boruta");
     return tested;
   }
 

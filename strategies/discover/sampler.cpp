@@ -47,6 +47,8 @@ class Chain {
   Chain(const AdditiveModel& model, const Terms& terms, int features, Random random)
       : model_(&model),
         terms_(&terms),
+        priors_(terms.priors),
+
         features_(features),
         slots_(std::min({size_of(terms.owners), model.freedom() / 2, kMostSlots})),
         random_(random),
@@ -55,7 +57,11 @@ class Chain {
     measure_response();
   }
 
+  /// Lets only terms with a prior above 0 into the model from now on.
+  void take_priors(Eigen::ArrayXd priors) { priors_ = std::move(priors); }
+
   /// Adds each term's chance to be in the model to `chances`.
+
   void sweep(Eigen::ArrayXd& chances) {
     // A new ridge costs a whole fit, so once the chain has settled it is drawn only now and then.
     const bool penalises = ++sweeps_ <= 4 || sweeps_ % 8 == 0;
@@ -132,7 +138,7 @@ class Chain {
     likelihoods = likelihoods.exp();
     Eigen::ArrayXf shrinkage = (ridge_ * inverses).cast<float>();
     shrinkage = shrinkage.sqrt();
-    Eigen::ArrayXd odds = likelihoods.cast<double>() * terms_->priors;
+    Eigen::ArrayXd odds = likelihoods.cast<double>() * priors_;
     for (Index t = 0; t < slopes.cols(); ++t) odds *= shrinkage.cast<double>();
     odds(Indices(others)).setZero();
 
@@ -183,6 +189,8 @@ class Chain {
 
   const AdditiveModel* model_;
   const Terms* terms_;
+  Eigen::ArrayXd priors_;
+
   int features_;
   int slots_;
   Random random_;
@@ -195,37 +203,87 @@ class Chain {
   int sweeps_ = 0;
 };
 
+/// Those of the terms of every other feature, with the rest at 0.
+Eigen::ArrayXd halved_priors(const Terms& terms, const Rows& order, int half) {
+  return Eigen::ArrayXd::NullaryExpr(terms.priors.size(), [&](Index term) {
+    return order[terms.owners[term]] % 2 == half ? terms.priors(term) : 0;
+  });
+}
+
+/// What one chain saw: means over its sweeps for each feature, and its last residuals.
+struct Draws {
+  Vector shares;
+  Vector promise;
+  double misfit = 0;
+  Matrix residuals;
+};
+
+/// For its first sweeps, the chain has `first_priors`.
+Draws run(Chain chain, const Terms& terms, Eigen::ArrayXd first_priors, int sweeps) {
+  const int settling = sweeps / 5;
+  const Vector zeros = Vector::Zero(terms.owners.back() + 1);
+  Draws draws{zeros, zeros};
+  Eigen::ArrayXd chances = Eigen::ArrayXd::Zero(terms.priors.size());
+  chain.take_priors(std::move(first_priors));
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    stop_if_requested();
+    if (sweep == settling / 2) chain.take_priors(terms.priors);
+    chain.sweep(chances);
+    if (sweep < settling) continue;
+    for (const int owner : chain.present()) ++draws.shares(owner);
+    draws.misfit += chain.log_deviation() / (sweeps - settling);
+  }
+  draws.shares /= sweeps - settling;
+  for (int term = 0; term < chances.size(); ++term)
+    draws.promise(terms.owners[term]) += chances(term) / sweeps;
+  draws.residuals = chain.residuals();
+  return draws;
+}
+
+/// With a column for each chain.
+Matrix side_by_side(const std::vector<Draws>& chains, Vector Draws::* part) {
+  return Matrix::NullaryExpr((chains.front().*part).size(), size_of(chains),
+                             [&](Index feature, Index c) { return (chains[c].*part)(feature); });
+}
+
+/// Whether the mean share has a small standard error for every feature that could be selected.
+bool precise(const Matrix& shares) {
+  constexpr double kMostError = 0.065;  // which 64 chains always reach
+  const Vector means = shares.rowwise().mean();
+  const auto chains = static_cast<double>(shares.cols());
+  const Vector errors =
+      (shares.colwise() - means).rowwise().norm() / std::sqrt(chains * std::max(1.0, chains - 1));
+  return (means.array() < 0.5 || errors.array() <= kMostError).all();
+}
+
 }  // namespace
 
 Inclusion sample_inclusion(const AdditiveModel& model, const Terms& terms, const Sampling& sampling,
                            Random random) {
-  const int owners = terms.owners.back() + 1;
-  const int settling = sampling.sweeps / 5;
-  Matrix shares = Matrix::Zero(owners, sampling.chains);
-  Matrix promise = shares;
-  Matrix residuals;
-  Vector misfits = Vector::Zero(sampling.chains);
-  parallel_for(sampling.chains, [&](int c) {
-    Chain chain(model, terms, sampling.features, random.fork(c));
-    Eigen::ArrayXd chances = Eigen::ArrayXd::Zero(terms.priors.size());
-    for (int sweep = 0; sweep < sampling.sweeps; ++sweep) {
-      stop_if_requested();
-      chain.sweep(chances);
-      if (sweep < settling) continue;
-      for (const int owner : chain.present()) ++shares(owner, c);
-      misfits(c) += chain.log_deviation() / (sampling.sweeps - settling);
-    }
-    if (c == 0) residuals = chain.residuals();
-    for (int term = 0; term < chances.size(); ++term) promise(terms.owners[term], c) += chances(term);
-  });
-  const auto mean_of = [](const Matrix& sums, int sweeps) {
-    const Vector means = sums.rowwise().mean() / sweeps;
+  std::vector<Draws> chains;
+  while (chains.empty() || !precise(side_by_side(chains, &Draws::shares))) {
+    const int done = size_of(chains);
+    chains.resize(std::max(sampling.chains, 2 * done));
+    parallel_for(size_of(chains) - done, [&](int i) {
+      // Where features separate the classes, a chain seldom leaves its first model. Chains that all began
+      // with the strongest feature would seem to agree, so the two of a pair begin with opposite halves of
+      // them.
+      const int c = done + i;
+      const Rows order = random.fork("halves").fork(c / 2).permutation(terms.owners.back() + 1);
+      chains[c] =
+          run({model, terms, sampling.features, random.fork(c)}, terms,
+              sampling.chains == 1 ? terms.priors : halved_priors(terms, order, c % 2), sampling.sweeps);
+    });
+  }
+  const auto mean_of = [&](Vector Draws::* part) {
+    const Vector means = side_by_side(chains, part).rowwise().mean();
     return Weights(means.begin(), means.end());
   };
-  return {mean_of(shares, sampling.sweeps - settling),
-          mean_of(promise, sampling.sweeps),
-          misfits.mean() - model.log_jacobian(),
-          {residuals.data(), residuals.data() + residuals.size()}};
+  const Draws& first = chains.front();
+  return {mean_of(&Draws::shares),
+          mean_of(&Draws::promise),
+          first.misfit - model.log_jacobian(),
+          {first.residuals.data(), first.residuals.data() + first.residuals.size()}};
 }
 
 }  // namespace pare::strategies

@@ -8,7 +8,7 @@ namespace pare::strategies {
 struct Inclusion {
   Weights shares;   ///< of the draws in which it has a term
   Weights promise;  ///< the terms that it is expected to have, which also orders those that were never drawn
-  double misfit = 0;              ///< minus the log-likelihood of a row, but for a constant
+  double misfit = 0;  ///< minus the log-likelihood of a row in the first chain, but for a constant
   std::vector<double> residuals;  ///< of one last draw, response by response
 
   static auto members(auto& self) { return std::tie(self.shares, self.promise, self.misfit, self.residuals); }
@@ -16,8 +16,8 @@ struct Inclusion {
 
 struct Sampling {
   int features = 0;  ///< among which those with terms were shortlisted
-  int chains = 1;
-  int sweeps = 0;  ///< of each chain, the first fifth of which are not counted
+  int chains = 1;    ///< at first; their number doubles until they give precise shares
+  int sweeps = 0;    ///< of each chain, the first fifth of which are not counted
 };
 
 /// Draws which terms are in the model, by Gibbs sampling.

@@ -89,6 +89,16 @@ TEST_F(Biomarkers, ATimeBesideItsEventIsNotSilentlyRegressed) {
   EXPECT_THAT(pare("check s.csv --target os_days --set task=regression").out, HasSubstr("rmse"));
   EXPECT_THAT(pare("check s.csv --target x0 --event status").err, HasSubstr("no negative time"));
   EXPECT_THAT(pare("check s.yaml --set model=knn").err, HasSubstr("must suit survival"));
+  write("rival.csv", "x,dtime,status\n1,5,0\n2,6.5,1\n4,7,2\n");
+  EXPECT_THAT(pare("check rival.csv --target dtime").err, HasSubstr("add --event status"));
+}
+
+TEST_F(Biomarkers, SwappedColumnsAndALackOfEventsAreNamed) {
+  write_survival("status", {"0", "1"});
+  EXPECT_THAT(pare("check s.csv --target status --event os_days").err, HasSubstr("looks swapped"));
+  write_survival("status", {"0", "0"});
+  EXPECT_THAT(pare("check s.yaml").err, HasSubstr("must have an event"));
+  EXPECT_THAT(pare("check s.yaml --set data.positive=0").err, HasSubstr("must have an event"));
 }
 
 TEST_F(Biomarkers, RiskGroupsAreThirdsWithKaplanMeierCurvesInOrder) {

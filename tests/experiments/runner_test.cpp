@@ -49,9 +49,12 @@ std::vector<std::string> a_method_for_each_component() {
     methods.push_back("strategy: embedded, size_rule: one_se, model: " + name);
   for (const std::string& name : Registry<Extractor>::names())
     methods.push_back("strategy: forward, extract: " + name);
-  for (const std::string& name : Registry<Preprocessor>::names())
-    methods.push_back("strategy: forward, preprocess: " +
-                      (name == "savgol" ? "{name: savgol, window: 3}" : name));
+  for (const std::string& name : Registry<Preprocessor>::names()) {
+    const char* arguments = name == "savgol"                 ? "window: 3"
+                            : name == "log" || name == "clr" ? "pseudocount: 10"
+                                                             : "";
+    methods.push_back(fmt::format("strategy: forward, preprocess: {{name: {}, {}}}", name, arguments));
+  }
   return methods;
 }
 
@@ -84,7 +87,7 @@ TEST_F(Running, HeldOutRowsNeverInfluenceASearchOrAFit) {
         double& value = set.data.targets[0].values.own()[row];
         value = classes ? 1 - value : 1e6;
         for (Column& column : set.data.features)
-          column.values.own()[row] = row % 3 == 0 ? NAN : (column.categorical() ? 0 : -1e6 * row);
+          column.values.own()[row] = row % 3 == 0 ? NAN : (column.categorical() ? 0 : 1e6 * row);
       }
       const JobRecord after = run_job(made, {.split = 0}).record;
       SCOPED_TRACE(method);

@@ -184,6 +184,12 @@ TEST_F(Laboratory, TheLayoutCarriesOverToNewSamplesAndLaterRuns) {
               ContainsRegex("m +7.000 "));
 }
 
+TEST_F(Laboratory, ATargetThatOnlyASheetHasBringsAdvice) {
+  write("m.csv", genes(0));
+  EXPECT_THAT(pare("check m.csv --target outcome").err, HasSubstr("set transpose. If a sheet"));
+  EXPECT_THAT(pare("check m.csv --transpose --target outcome").err, HasSubstr("g2. If a sheet"));
+}
+
 TEST_F(Laboratory, NewSamplesMayRepeatAGeneAsTrainingDid) {
   write("m.csv", genes(0) + "g1,0.5" + repeated(",1,2,4", 10));
   write("new.csv", "gene,a\ng1,7\ng2,8\ng1,9\n");

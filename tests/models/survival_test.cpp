@@ -128,5 +128,18 @@ TEST(Survival, FoldsShareTheEventsEvenly) {
   for (int fold = 0; fold < 5; ++fold) EXPECT_EQ(problem.truth(fold).events.sum(), 2);
 }
 
+TEST(Survival, TheAutomaticModelGivesRisksOnTheScaleOfLogHazards) {
+  for (const int features : {4, 100}) {
+    const Dataset data = planted(200, features, {0, 1, 2}, kSurvival, 1, 2);
+    const Dataset fresh = planted(2000, features, {0, 1, 2}, kSurvival, 2, 2);
+    const Vector risks =
+        AnyScorer("auto").model()->fit(samples_of(data), {})->predict(samples_of(fresh).matrix());
+    const Target truth = samples_of(fresh).target();
+    const RiskSets sets(truth);
+    const auto loss = [&](double slope) { return PartialLikelihood(sets, slope * risks).losses().sum(); };
+    EXPECT_LT(loss(1), std::min(loss(0.4), loss(2))) << features;
+  }
+}
+
 }  // namespace
 }  // namespace pare::test

@@ -102,7 +102,7 @@ describe("report.html", () => {
   it("says that a method found nothing", () => {
     const rows = Array.from({ length: 40 }, (_, i) => [Math.sin(i * i), Math.cos(7 * i * i), i % 2 ? "ill" : "well"]);
     return withReport(experimentOn([["a", "b", "y"], ...rows], { methods: { m: { strategy: "discover" } } }), async (page) => {
-      assert.ok(!(await drawnCharts(page)).join().includes("broken"));
+            assert.doesNotMatch((await drawnCharts(page)).join(), /broken/);
       assert.match(await page.locator(".selection").innerText(), /m found nothing/);
     });
   });

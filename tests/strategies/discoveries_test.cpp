@@ -6,6 +6,7 @@
 
 #include "framework/data/permutation.hpp"
 #include "strategies/discover/ridge_tableau.hpp"
+#include "strategies/discover/sampler.hpp"
 #include "tests/support/tables.hpp"
 
 namespace pare::test {
@@ -62,6 +63,22 @@ TEST(Discover, TakesNoProxyAndCannotChooseBetweenTwins) {
   const Selection found = tested_by(data, "discover");
   EXPECT_THAT(found.features, ElementsAre(0));
   for (const int twin : {5, 6, 7}) EXPECT_NEAR(found.weights[twin], 0.4, 0.15);
+}
+
+TEST(Discover, NoSeedIsSureOfOneAmongManyMarkersThatSeparateTheClasses) {
+  Dataset data = planted(60, 300, {}, 2, 5);
+  for (int j = 0; j < 20; ++j) {
+    for (int i = 0; i < 60; ++i) data.features[j].values.own()[i] += 3 * data.targets[0].values[i];
+  }
+  const Problem problem = problem_of(data, "roc_auc");
+  const strategies::AdditiveModel model(problem, strategies::AdditiveModel::Scale::kRanks);
+  const strategies::Terms terms = model.terms_of(sequence(40));
+  Matrix shares(40, 6);
+  for (int seed = 0; seed < 6; ++seed)
+    shares.col(seed) =
+        Vector::Map(sample_inclusion(model, terms, {300, 16, 100}, Random(seed)).shares.data(), 40);
+  EXPECT_LT(shares.maxCoeff(), 0.8);
+  EXPECT_LT((shares.rowwise().maxCoeff() - shares.rowwise().minCoeff()).maxCoeff(), 0.35);
 }
 
 TEST(Discover, FindsAFeatureThatShowsOnlyBesideAnotherAmongMany) {

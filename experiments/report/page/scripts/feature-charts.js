@@ -120,7 +120,8 @@ function weightsDrawing(final, { colour }) {
       ],
     },
     notes: [
-      "The scorer's weights, or else the model's. They do not compare across methods.",
+      "The strategy's or the scorer's weights, or else the model's. They do not compare across methods.",
+      "Those of a test of features are its evidence, and no sizes of effects; a feature that must be kept has none.",
       signed
         ? "A bar points right if the linear model's prediction, or its odds of the positive class, rise with the feature."
         : "They say nothing of direction.",
