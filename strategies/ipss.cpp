@@ -181,13 +181,16 @@ class IntegratedPathStability : public FalseDiscoveryControl {
     last = std::max(last * kStep * kStep, 1e-8 * level);
     Eigen::ArrayXd integrals = Eigen::ArrayXd::Zero(size_of(places));
     double bound = 0;
-    for (double measure = 0; level > last; level *= kStep) {
+    double measure = 0;
+    while (level > last) {
       const Eigen::ArrayXd shares = shares_at(level, paths, features)(places);
       const double mass = std::pow(level, 1 - delta);
       const double more = mass * false_positive_bound(shares.sum(), size_of(places), pairs_, power);
-      if (bound + more > kCutoff * (measure += mass)) break;
+      measure += mass;
+      if (bound + more > kCutoff * measure) break;
       bound += more;
       integrals += mass * (2 * shares - 1).max(0).pow(power);
+      level *= kStep;
     }
     const Eigen::ArrayXd scores = (integrals > 0).select(bound / integrals, HUGE_VAL);
     return {scores.begin(), scores.end()};

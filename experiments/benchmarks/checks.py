@@ -51,7 +51,9 @@ def as_useful(table: Path, model: Model, ours: Answer, theirs: Answer) -> Verdic
 
 def as_concordant(_table: Path, _model: Model, ours: Answer, theirs: Answer) -> Verdict:
     """For survival: the best concordance along the path, on the same folds, may be at most 0.005 less."""
-    return Verdict(ours.score >= theirs.score - 0.005, f"concordance {ours.score:.4f} against {theirs.score:.4f}")
+    return Verdict(
+        ours.score >= theirs.score - 0.005, f"concordance {ours.score:.4f} against {theirs.score:.4f}"
+    )
 
 
 def near_score(_table: Path, _model: Model, ours: Answer, theirs: Answer) -> Verdict:

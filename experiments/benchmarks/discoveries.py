@@ -1,4 +1,4 @@
-"""The power and the real share of false discoveries at a stated rate of 10%, where the true features are known."""
+"""The power and the real share of false discoveries at a stated rate of 10%, on planted targets."""
 
 import argparse
 import tempfile
@@ -46,7 +46,7 @@ def heavy_tails(signal: Array, random: Random) -> dict[str, Array]:
 
 
 def classes(signal: Array, random: Random) -> dict[str, Array]:
-    return {"y": 1.0 * (signal + random.logistic(size=len(signal)) > 0)}
+    return {"y": (signal + random.logistic(size=len(signal)) > 0).astype(np.float64)}
 
 
 def survival(signal: Array, random: Random) -> dict[str, Array]:

@@ -56,7 +56,7 @@ def sparse_linear(rows: int, columns: int) -> Callable[[np.random.Generator], pd
 
 
 def survival(random: np.random.Generator, rows: int, columns: int) -> pd.DataFrame:
-    """Ten columns in correlated blocks move the log hazard. Times are in whole days, and a third is censored."""
+    """Ten columns in correlated blocks move the log hazard. Times are whole days; a third is censored."""
     x = blocks(rows, columns, 5, random)
     causes = np.arange(10) * 5
     x = np.column_stack([x[:, causes], np.delete(x, causes, axis=1)])

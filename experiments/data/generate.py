@@ -95,7 +95,7 @@ def gut(count: int, rng: random.Random) -> tuple[list[list[object]], list[list[o
 
 
 def tumours(count: int, rng: random.Random) -> list[list[object]]:
-    """100 genes, whose neighbours are correlated. Age, stage, G012, G047 and G083 raise or lower the hazard."""
+    """100 genes, whose neighbours are correlated. Age, stage, G012, G047 and G083 move the hazard."""
     rows: list[list[object]] = [["age", "stage", *(f"G{j:03}" for j in range(1, 101)), "months", "status"]]
     for _ in range(count):
         genes = [rng.gauss(0, 1)]

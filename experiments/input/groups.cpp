@@ -23,30 +23,36 @@ std::regex compiled(const std::string& pattern) {
 }  // namespace
 
 std::vector<int> Grouping::groups_of(const Table& table, const std::vector<int>& numbers) const {
-  std::vector<int> groups;
-  if (!column) {
-    for (int i = 0; every > 0 && i < table.rows(); ++i) groups.push_back(numbers[i] / every);
-    return groups;
+  if (column) {
+    const Column labels = labels_of(table);
+    return {labels.values.begin(), labels.values.end()};
   }
-  const Column labels = as_category(table.columns[find_columns(table.columns, "groups", {*column}).front()]);
+  std::vector<int> groups;
+  for (int i = 0; every > 0 && i < table.rows(); ++i) groups.push_back(numbers[i] / every);
+  return groups;
+}
+
+Column Grouping::labels_of(const Table& table) const {
+  Column labels = as_category(table.columns[find_columns(table.columns, "groups", {*column}).front()]);
   table.require_sound(labels.name);
   require_complete(labels, "groups", table.places());
-  groups.assign(labels.values.begin(), labels.values.end());
-  if (!pattern) return groups;
+  if (!pattern) return labels;
 
   constexpr std::size_t kLongestSearched = 1000;  // the matcher recurses on each character
   const std::regex finder = compiled(*pattern);
-  Column found;
+  Column found{labels.name};
   LevelCoder coder;
+  std::vector<double> codes;
   for (int i = 0; i < table.rows(); ++i) {
-    const std::string label = labels.levels[groups[i]].substr(0, kLongestSearched);
+    const std::string label = labels.levels[static_cast<int>(labels.values[i])].substr(0, kLongestSearched);
     std::smatch match;
     if (!std::regex_search(label, match, finder))
       throw KeyError("groups.pattern",
                      fmt::format("must match every row, but misses {} on {}", label, table.places()(i)));
-    groups[i] = static_cast<int>(coder.code(match.str(match.size() > 1 ? 1 : 0), found));
+    codes.push_back(coder.code(match.str(match.size() > 1 ? 1 : 0), found));
   }
-  return groups;
+  found.values = std::move(codes);
+  return found;
 }
 
 }  // namespace pare::input

@@ -21,6 +21,8 @@ struct Grouping {
   /// Each row's group; empty if there are none. `numbers` are the rows' positions in their file. Throws a
   /// KeyError.
   std::vector<int> groups_of(const Table& table, const std::vector<int>& numbers) const;
+  /// The same by name, as a category. There must be a column.
+  Column labels_of(const Table& table) const;
 };
 
 }  // namespace pare::input

@@ -47,7 +47,7 @@ std::optional<std::string> plain_event(const Column& labels) {
     const auto found = std::ranges::find_if(labels.levels, holds);
     return std::ranges::count_if(labels.levels, holds) == 1 ? std::optional(*found) : std::nullopt;
   };
-  const auto named = level_that([](const std::string& level) {
+  auto named = level_that([](const std::string& level) {
     return has_word(level, {"dead", "deceased", "died", "death", "event"}) &&
            !has_word(level, {"no", "not", "free", "without"});
   });
@@ -61,6 +61,8 @@ std::optional<std::string> plain_event(const Column& labels) {
 Column events_of(const Column& column, const std::string& event) {
   Column labels = as_category(column);
   std::vector<double> flags;
+  flags.reserve(labels.levels.size());
+
   for (const std::string& level : labels.levels) flags.push_back(folded(level) == folded(event) ? 1 : 0);
   for (double& value : labels.values.own())
     value = std::isnan(value) ? value : flags[static_cast<int>(value)];

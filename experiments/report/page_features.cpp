@@ -66,7 +66,7 @@ PageValue page_frequency(const DataOutcome& outcome) {
     std::ranges::transform(totals, method->frequency, totals.begin(), std::plus());
   Ranking named = by_falling(totals);
   std::erase_if(named, [&](int feature) { return totals[feature] == 0; });
-    if (named.empty()) return {};
+  if (named.empty()) return {};
   const int chosen = size_of(named);
 
   named.resize(std::min(chosen, kMostNamedFeatures));

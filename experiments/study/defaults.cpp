@@ -29,7 +29,7 @@ TaskDefaults defaults_of(Task task) {
 /// has a budget.
 std::vector<MethodSpec> default_methods(const Shape& shape, bool spares_model, bool has_budget) {
   const bool classes = shape.task == Task::kClassification;
-  const bool survival = shape.task == Task::kSurvival;
+
   const double cells = 1.0 * shape.rows * shape.columns;
   const double fits = classes && shape.outputs > 2 ? shape.outputs : 1;
   const bool huge = cells * fits > 2e7;
@@ -42,12 +42,12 @@ std::vector<MethodSpec> default_methods(const Shape& shape, bool spares_model, b
   if (!huge)
     methods.push_back({.label = "filter",
                        .strategy = "rank",
-                       .scorer = survival ? "cox_score" : "anova_f",
+                       .scorer = shape.task == Task::kSurvival ? "cox_score" : "anova_f",
                        .features = most,
                        .budget = at_most(6)});
   // The lasso and boosting take one response, and the lasso's path costs many passes over the table for each
   // class.
-  if (classes || survival ? cells * fits * fits <= 4e6 : shape.outputs == 1 && !huge)
+  if (shape.task == Task::kRegression ? shape.outputs == 1 && !huge : cells * fits * fits <= 4e6)
     methods.push_back({.label = "lasso", .strategy = "embedded", .scorer = "lasso", .features = most});
   if ((classes || shape.outputs == 1) && (shape.rows + 1000.0) * shape.columns * fits <= 1.2e7)
     methods.push_back({.label = "boosting", .strategy = "embedded", .scorer = "boosting", .features = most});

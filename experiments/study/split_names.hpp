@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +20,6 @@ class SplitNames {
 
  private:
   Column labels_;
-  std::optional<std::string> pattern_;  ///< as in Grouping
 };
 
 }  // namespace pare

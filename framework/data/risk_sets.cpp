@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "framework/core/parallel.hpp"
 #include "framework/linalg/sorting.hpp"

@@ -15,6 +15,22 @@
 #include "framework/search/validator.hpp"
 
 namespace pare {
+namespace {
+
+/// Restates a selection of groups in their features.
+void ungroup(Selection& selection, const FeatureGroups& groups) {
+  selection.features = groups.features_of(selection.features);
+  for (Selection::Option& option : selection.front) option.features = groups.features_of(option.features);
+  for (Selection::Nested& subset : selection.nested) subset.features = groups.features_of(subset.features);
+  Findings& findings = selection.findings;
+  for (Weights* of_groups : {&selection.weights, &findings.q_values}) {
+    if (!of_groups->empty()) *of_groups = groups.spread(*of_groups);
+  }
+  if (findings.confirmed) findings.confirmed = groups.features_of(*findings.confirmed);
+  findings.tentative = groups.features_of(findings.tentative);
+}
+
+}  // namespace
 
 Rows Job::counted_rows() const {
   Rows rows = train;
@@ -106,17 +122,9 @@ Trained Job::run_on(std::span<const Column> features, Indices places, const Prep
   const Random stream = random.fork("strategy").fork(method->label);
   const Method settled = settled_method(problem);
   Selection selection = select(settled, problem, run_number == 0 ? stream : stream.fork(run_number), monitor);
-  selection.features = groups.features_of(selection.features);
-  for (Selection::Option& option : selection.front) option.features = groups.features_of(option.features);
-  Findings& findings = selection.findings;
-  for (Weights* of_groups : {&selection.weights, &findings.q_values}) {
-    if (!of_groups->empty()) *of_groups = groups.spread(*of_groups);
-  }
-  if (findings.confirmed) findings.confirmed = groups.features_of(*findings.confirmed);
-  findings.tentative = groups.features_of(findings.tentative);
-
   const std::vector<Selection::Nested> nested = selection.nested;
-  for (Selection::Nested& subset : selection.nested) subset.features = groups.features_of(subset.features);
+  ungroup(selection, groups);
+
   const Setting setting = selection.setting;
   if (!selection.features.empty()) settled.model->spell_out(selection.setting, selection.setting_words);
   if (wants == Wants::kSelection) return {std::move(selection)};

@@ -163,7 +163,7 @@ class Frame:
         return names
 
     def add_target(self, y: Any, wanted: Sequence[str] = ()) -> list[str] | dict[str, str]:
-        """Gives the key `target`. Records of a flag and a number are events and times, as in scikit-survival."""
+        """Gives the key `target`. Records of a flag and a number are scikit-survival's target."""
         if not (isinstance(y, np.ndarray) and y.dtype.names):
             return self.add(y, "y", wanted)
         flags = [name for name in y.dtype.names if y.dtype[name].kind == "b"]

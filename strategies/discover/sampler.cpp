@@ -64,7 +64,8 @@ class Chain {
 
   void sweep(Eigen::ArrayXd& chances) {
     // A new ridge costs a whole fit, so once the chain has settled it is drawn only now and then.
-    const bool penalises = ++sweeps_ <= 4 || sweeps_ % 8 == 0;
+    ++sweeps_;
+    const bool penalises = sweeps_ <= 4 || sweeps_ % 8 == 0;
     draw_parameters(penalises);
     if (penalises) tableau_.penalise(ridge_);
     tableau_.respond(cross_);

@@ -30,7 +30,7 @@ function dataSetSection(data) {
     ...titled("The searches", figuresOf(searchCharts(data), data.name)),
     ...titled("The features", [
       ...(selections.length > 1 ? [sortableTable(selections, "what each method's final search chose")] : []),
-      ...features.flatMap(({ title, rows, caption }, i) =>
+      ...features.flatMap(/** @returns {HTMLElement[]} */ ({ title, rows, caption }, i) =>
         i ? foldedTable(title, rows, caption) : [sortableTable(rows, `${title}. ${caption}`)],
       ),
       ...figuresOf(featureCharts(data), data.name),
