@@ -5,7 +5,6 @@
 #include <regex>
 
 #include "experiments/input/columns.hpp"
-#include "experiments/input/level_coder.hpp"
 #include "framework/core/error.hpp"
 
 namespace pare::input {
@@ -40,19 +39,16 @@ Column Grouping::labels_of(const Table& table) const {
 
   constexpr std::size_t kLongestSearched = 1000;  // the matcher recurses on each character
   const std::regex finder = compiled(*pattern);
-  Column found{labels.name};
-  LevelCoder coder;
-  std::vector<double> codes;
+  std::vector<std::string> found;
   for (int i = 0; i < table.rows(); ++i) {
     const std::string label = labels.levels[static_cast<int>(labels.values[i])].substr(0, kLongestSearched);
     std::smatch match;
     if (!std::regex_search(label, match, finder))
       throw KeyError("groups.pattern",
                      fmt::format("must match every row, but misses {} on {}", label, table.places()(i)));
-    codes.push_back(coder.code(match.str(match.size() > 1 ? 1 : 0), found));
+    found.push_back(match.str(match.size() > 1 ? 1 : 0));
   }
-  found.values = std::move(codes);
-  return found;
+  return column_of_words(labels.name, found);
 }
 
 }  // namespace pare::input

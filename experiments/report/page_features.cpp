@@ -68,7 +68,6 @@ PageValue page_frequency(const DataOutcome& outcome) {
   std::erase_if(named, [&](int feature) { return totals[feature] == 0; });
   if (named.empty()) return {};
   const int chosen = size_of(named);
-
   named.resize(std::min(chosen, kMostNamedFeatures));
   const auto row = [&](const MethodOutcome* method) {
     return PageValue::object({{"method", method->name}, {"shares", PageValue::list(named, [&](int feature) {

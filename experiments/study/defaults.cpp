@@ -29,7 +29,6 @@ TaskDefaults defaults_of(Task task) {
 /// has a budget.
 std::vector<MethodSpec> default_methods(const Shape& shape, bool spares_model, bool has_budget) {
   const bool classes = shape.task == Task::kClassification;
-
   const double cells = 1.0 * shape.rows * shape.columns;
   const double fits = classes && shape.outputs > 2 ? shape.outputs : 1;
   const bool huge = cells * fits > 2e7;

@@ -76,6 +76,13 @@ RowVector training_shift(const Target& truth, const RowVector& sums, const Rows&
   return shift.array().isFinite().select(shift, 0);
 }
 
+/// Gives those of a record's shorter list of that size, or for 0 those of its own selection.
+auto predictions_at(int size) {
+  return [size](const JobRecord& record) {
+    return size > 0 ? record.trial_at(size)->predictions : record.predicted();
+  };
+}
+
 }  // namespace
 
 std::vector<Figure> reported_figures(const std::shared_ptr<const Metric>& first, const Dataset& data,
@@ -134,9 +141,7 @@ std::vector<ClassCurves> HeldOutScorer::curves(const MethodOutcome& method, int 
       tests[number] = method.splits[number]->trial_at(size)->curves;
       return;
     }
-    const Trial trial = trial_of(method, number, [&](const JobRecord& record) {
-      return size > 0 ? record.trial_at(size)->predictions : record.predicted();
-    });
+    const Trial trial = trial_of(method, number, predictions_at(size));
     tests[number] = curves_of(trial.truth, trial.predictions, method.final->output, classes);
   });
   return combined(tests);
@@ -198,9 +203,7 @@ std::vector<double> HeldOutScorer::without_parts(const MethodOutcome& method, in
       of_trials[i] = method.splits[i]->trial_at(size)->without_parts;
       return;
     }
-    const Trial trial = trial_of(method, i, [&](const JobRecord& record) {
-      return size > 0 ? record.trial_at(size)->predictions : record.predicted();
-    });
+    const Trial trial = trial_of(method, i, predictions_at(size));
     of_trials[i] = scores_without_parts(*metric_, trial.truth, trial.predictions, method.final->output,
                                         rows_of(method.splits[i]->id.split), data_->parts);
   });

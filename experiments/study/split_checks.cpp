@@ -165,7 +165,6 @@ void settle_splits(DataPlan& set, const Study& study, int dataset, std::vector<s
 void note_thin_splits(const DataPlan& set, std::vector<std::string>& notes) {
   note_rare_classes(set, notes);
   note_few_events(set, notes);
-
   note_unscored_splits(set, notes);
 }
 

@@ -20,7 +20,6 @@ SplitNames::SplitNames(const SplitSpec& test, const input::Grouping& grouping, c
 
 std::vector<std::string> SplitNames::of(const std::vector<Fold>& splits) const {
   if (!labels_.categorical()) return {};
-
   std::vector<std::string> names;
   for (const Fold& split : splits) {
     std::set<std::string> held;
